@@ -1,0 +1,37 @@
+"""What a host can set, by command-line option or as a `BONSAI_*` environment variable."""
+
+import hashlib
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.resources import BUILT_IN_COURSE
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BONSAI_", env_ignore_empty=True, frozen=True)
+
+    course: Path = BUILT_IN_COURSE
+    data: Path | None = None
+    root_path: str = ""
+    reload: bool = False
+    database_url: SecretStr | None = None
+    instructor_password: SecretStr | None = None
+
+    @field_validator("root_path")
+    @classmethod
+    def _with_leading_slash_only(cls, path: str) -> str:
+        return f"/{path.strip('/')}".rstrip("/")
+
+    @property
+    def data_folder(self) -> Path:
+        if self.data:
+            return self.data
+        course = self.course.resolve()
+        # The built-in course moves with each install, and its students must not.
+        if course == BUILT_IN_COURSE.resolve():
+            return user_data_path("bonsai") / "built-in"
+        place = hashlib.sha256(bytes(course)).hexdigest()[:8]
+        return user_data_path("bonsai") / f"{course.name}-{place}"
