@@ -1,0 +1,1 @@
+"""Languages, messages, text direction, and numbers as people read and type them."""

@@ -1,0 +1,53 @@
+"""Reads gettext catalogues, and finds the messages that they have to cover."""
+
+import gettext
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po
+
+from app.resources import SOURCE, TEMPLATES
+
+BUILT_IN = Path(__file__).parent / "catalogues"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    forms: dict[str, tuple[str, ...]]  # by English text; more than one for a plural
+    plural_form: Callable[[int], int]
+
+
+def built_in_files(code: str) -> list[Path]:
+    return sorted((BUILT_IN / code).glob("*.po"))
+
+
+def read_catalogue(code: str, files: Iterable[Path]) -> Catalogue:
+    """Later files win, so a course can reword a built-in message."""
+    locale = code.replace("-", "_")
+    forms: dict[str, tuple[str, ...]] = {}
+    rule = Catalog(locale=locale).plural_expr
+    for file in files:
+        catalog = read_po(file.read_text("utf-8-sig").splitlines(), locale=locale)
+        rule = catalog.plural_expr
+        for entry in catalog:
+            english = entry.id if isinstance(entry.id, str) else entry.id[0]
+            strings = entry.string if isinstance(entry.string, tuple | list) else [entry.string]
+            if english and all(strings) and not entry.fuzzy:
+                forms[english] = tuple(map(str, strings))
+    return Catalogue(forms, gettext.c2py(rule))
+
+
+def messages_in_use() -> Catalog:
+    """Every message in the source and the templates."""
+    catalog = Catalog()
+    keywords = {"_": None, "Message": None, "ngettext": (1, 2), "Plural": (1, 2)}
+    for folder, method in (
+        (SOURCE, ("**.py", "python")),
+        (TEMPLATES, ("**.html", "jinja2.ext:babel_extract")),
+    ):
+        for file, line, text, *_ in extract_from_dir(folder, [method], keywords=keywords):
+            catalog.add(text, locations=[(file, line)])
+    return catalog

@@ -1,0 +1,138 @@
+"""Keeps numbers, formulas and Latin terms in order inside right-to-left text.
+
+Left alone, a browser paints -1.00 as 1.00- and 32/N as N/32. Each left-to-right run is found in a
+"shadow" of the HTML: a string of the same length in which markup is replaced by stand-ins, so that
+a run can cross bold and links and its offsets still point into the HTML.
+"""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+Span = tuple[int, int]
+
+_WALL, _TAG, _FILLER = "\x00", "\x01", "\x02"
+_INLINE = "a|abbr|b|button|cite|del|dfn|em|i|ins|mark|q|s|small|span|strong|sub|sup|u|var"
+_MARKUP = re.compile(
+    rf"""(?P<sealed><(pre|svg|bdi|bdo)\b.*?</\2>|<math\b[^>]*display="block".*?</math>)
+    | (?P<word><(math|code|kbd|samp)\b.*?</\4>)
+    | (?P<inline></?(?:{_INLINE})\b[^>]*>)
+    | (?P<block><[^>]*>)
+    | (?P<entity>&\#?\w+;)""",
+    re.DOTALL | re.VERBOSE,
+)
+_STAND_INS = {"sealed": _WALL, "block": _WALL, "inline": _TAG, "word": "x"}
+_INLINE_TAG = re.compile(rf"<(/?)({_INLINE})\b[^>]*>")
+
+_RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f"
+_HAS_RTL = re.compile(f"[{_RTL}]")
+_PARAGRAPH = re.compile(f"[^{_WALL}]+")
+_STRETCH = re.compile(f"[^{_RTL}«»]+")
+_BRACKET = re.compile(r"[(\[{“⌈⌊]|[)\]}”⌉⌋]|\"")
+_OPENERS = "([{“⌈⌊"
+_SENTENCE_BREAK = re.compile(
+    rf"(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!Fig)(?<!Eq)(?<!\.)[.:;!?](?={_TAG}*\s)|\s[—–]\s"
+)
+# In "(pruning) 9×" the bracket glosses the Arabic word before it, not the number after it.
+_GLOSS = re.compile(rf"[\s{_TAG}]*\([^()]*\)(?={_TAG}*,?\s+{_TAG}*[-−]?\w)")
+_RUN = re.compile(
+    rf"""(?:[-−+±~≈$€£\#@/\\|‖√∑∂∇×]{_TAG}*|(?<![\w.{_TAG})])\.(?=\d))*  # a sign stays attached
+    (?=[\w∞(\[{{“⌈⌊"]).*(?<=[\w∞)\]}}”⌉⌋"]){_FILLER}*
+    (?:{_TAG}*[%‰°|‖′×+*\#⁻⁺])*""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+def isolate_ltr(html: str) -> str:
+    """Wraps each left-to-right run of well-formed, right-to-left HTML in `<bdi dir="ltr">`."""
+    pieces: list[str] = []
+    done = 0
+    for run in _runs(_MARKUP.sub(_stand_in, html)):
+        start, end, wrapped = _wrap(html, *run)
+        pieces += html[done:start], wrapped
+        done = end
+    return "".join(pieces) + html[done:]
+
+
+def _stand_in(markup: re.Match[str]) -> str:
+    if markup.lastgroup == "entity":
+        return unescape(markup[0])[0].ljust(len(markup[0]), _FILLER)
+    return _STAND_INS[str(markup.lastgroup)] * len(markup[0])
+
+
+def _runs(shadow: str) -> Iterator[Span]:
+    for paragraph in _PARAGRAPH.finditer(shadow):
+        if not _HAS_RTL.search(paragraph[0]):
+            # A table cell or a reference with no Arabic at all is one run, punctuation included.
+            if any(map(str.isalnum, paragraph[0])):
+                lead = len(paragraph[0]) - len(paragraph[0].lstrip())
+                yield paragraph.start() + lead, paragraph.start() + len(paragraph[0].rstrip())
+            continue
+        for stretch in _STRETCH.finditer(shadow, *paragraph.span()):
+            if stretch[0] != " ":
+                yield from _runs_in_stretch(shadow, *stretch.span())
+
+
+def _runs_in_stretch(shadow: str, start: int, end: int) -> Iterator[Span]:
+    if shadow[start] == "-" and shadow.endswith(("ال", "ـ"), 0, start):
+        start += 1  # joins the article to what follows, and is no minus
+    for cut, resume in [*sorted(_cuts(shadow, start, end)), (end, end)]:
+        if (run := _RUN.search(shadow, start, cut)) and any(map(str.isalnum, run[0])):
+            yield run.span()
+        start = max(start, resume)
+
+
+def _cuts(shadow: str, start: int, end: int) -> Iterator[Span]:
+    """Sentence punctuation outside brackets, and brackets whose partner is outside the stretch."""
+    waiting: list[int] = []
+    enclosed: set[int] = set()
+    for bracket in _BRACKET.finditer(shadow, start, end):
+        in_quote = bool(waiting) and shadow[waiting[-1]] == '"'
+        if bracket[0] in _OPENERS or (bracket[0] == '"' and not in_quote):
+            waiting.append(bracket.start())
+        elif waiting:
+            enclosed.update(range(waiting.pop(), bracket.start()))
+        else:
+            yield bracket.span()
+    yield from ((lonely, lonely + 1) for lonely in waiting)
+    for mark in _SENTENCE_BREAK.finditer(shadow, start, end):
+        if mark.start() not in enclosed:
+            yield mark.span()
+    if gloss := _GLOSS.match(shadow, start, end):
+        yield gloss.end(), gloss.end()
+
+
+def _wrap(html: str, start: int, end: int) -> tuple[int, int, str]:
+    """Wraps one run. An element that straddles its edge is taken in whole, or else split there."""
+    closed, opened = _unbalanced_tags(html, start, end)
+    before = reopen = close = after = ""
+    for name in closed:
+        tag = _opening_tag(html, name, start)
+        if tag.end() == start:
+            start = tag.start()
+        else:
+            before, reopen = f"{before}</{name}>", tag[0] + reopen
+    for tag in reversed(opened):
+        if not close and html.startswith(f"</{tag[2]}>", end):
+            end += len(tag[2]) + 3
+        else:
+            close, after = f"{close}</{tag[2]}>", tag[0] + after
+    return start, end, f'{before}<bdi dir="ltr">{reopen}{html[start:end]}{close}</bdi>{after}'
+
+
+def _unbalanced_tags(html: str, start: int, end: int) -> tuple[list[str], list[re.Match[str]]]:
+    closed: list[str] = []
+    opened: list[re.Match[str]] = []
+    for tag in _INLINE_TAG.finditer(html, start, end):
+        if not tag[1]:
+            opened.append(tag)
+        elif opened:
+            opened.pop()
+        else:
+            closed.append(tag[2])
+    return closed, opened
+
+
+def _opening_tag(html: str, name: str, position: int) -> re.Match[str]:
+    _, still_open = _unbalanced_tags(html, 0, position)
+    return next(tag for tag in reversed(still_open) if tag[2] == name)
