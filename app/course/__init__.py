@@ -1,0 +1,1 @@
+"""Turns a folder of markdown into an immutable `Course`."""

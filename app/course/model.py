@@ -1,0 +1,150 @@
+"""A parsed course. Every `Markup` is sanitised and already in the right visual order."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from markupsafe import Markup
+
+from app.charts import Chart
+from app.language.messages import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """One top-level paragraph, list, table, formula or code block."""
+
+    html: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class Callout:
+    # must-know, exam, trap, precise, hook, try, or GitHub's note, tip, important, warning, caution
+    kind: str
+    html: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class WidgetSlot:
+    id: str
+    name: str
+    preset: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    id: str
+    chart: Chart
+    caption: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    title: Markup
+    text: Markup
+    result: Markup  # empty where the stage states none
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    start: int  # stages, counted from 1; the arrow runs back from start to end
+    end: int
+    label: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class Diagram:
+    id: str
+    stages: tuple[Stage, ...]
+    loop: Loop | None
+    caption: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    html: Markup
+    feedback: Markup
+    correct: bool
+    misconception: str | None = None
+    value: Fraction | None = None  # in a numeric question
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    id: str
+    prompt: Markup
+    options: tuple[Option, ...]  # of a numeric question: the key and the foreseen wrong values
+    skill: str | None = None
+    numeric: bool = False
+    tolerance: Fraction = Fraction(0)
+    unit: str = ""
+
+
+Block = Prose | Callout | WidgetSlot | Plot | Diagram | Question
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    id: str  # empty for the text before the first heading
+    level: int
+    heading: Markup
+    title: str  # the heading as plain text
+    slides: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lecture:
+    path: str
+    language: str  # that its text is written in
+    title: str
+    number: str
+    summary: str
+    sections: tuple[Section, ...]
+
+    def blocks(self) -> Iterator[Block]:
+        return (block for section in self.sections for block in section.blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: str
+    name: str
+    also: tuple[str, ...]  # other forms that it takes in the text
+    definition: Markup
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    file: str  # relative to the course folder
+    line: int
+    message: Message
+    severity: Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    folder: Path
+    fingerprint: str  # changes whenever any content does
+    languages: tuple[str, ...]  # the source language first
+    paths: tuple[str, ...]  # in reading order
+    lectures: Mapping[str, Mapping[str, Lecture]]  # by path, then language
+    titles: Mapping[str, str]  # by language, like the next three
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    notices: Mapping[str, str] = field(default_factory=dict)
+    glossary: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
+    skills: tuple[str, ...] = ()  # the generated skills that it chooses
+    has_questions: bool = False
+    lab: bool = False
+    exam_date: date | None = None
+
+    def title(self, language: str) -> str:
+        return self.titles.get(language) or self.titles[self.languages[0]]
+
+    def lecture(self, path: str, language: str) -> Lecture:
+        """The translation if there is one, or else the source text."""
+        versions = self.lectures[path]
+        return next(versions[code] for code in (language, *self.languages) if code in versions)

@@ -1,0 +1,1 @@
+"""Every formula of the course, once: numpy and exact fractions, with no I/O."""

@@ -1,0 +1,1 @@
+"""Routes, rendering and security."""

@@ -1,0 +1,44 @@
+"""Which language a reader wants when the address does not say."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import RedirectResponse
+
+from app.language.languages import best_language
+from app.web.site import CurrentView, site_of
+from app.web.view import View
+
+COOKIE = "bonsai-language"
+_A_YEAR = 365 * 24 * 3600
+
+router = APIRouter(include_in_schema=False)
+
+
+def preferred_view(request: Request) -> View:
+    """By `?lang=`, then the toggle's last use, then the browser's languages."""
+    site = site_of(request)
+    for code in (request.query_params.get("lang"), request.cookies.get(COOKIE)):
+        if code in site.views:
+            return site.views[code]
+    code = best_language(request.headers.get("accept-language", ""), site.views)
+    return site.views[code or site.course.languages[0]]
+
+
+@router.get("/")
+async def go_to_preferred_home(request: Request) -> RedirectResponse:
+    return RedirectResponse(preferred_view(request).url(), 302)
+
+
+@router.get("/language/{lang}/{page:path}")
+async def switch_language(request: Request, view: CurrentView, page: str) -> RedirectResponse:
+    """Only the toggle leads here, so merely reading sets no cookie."""
+    query = request.scope["query_string"].decode("latin-1")
+    response = RedirectResponse(view.url(page) + (f"?{query}" if query else ""), 302)
+    response.set_cookie(
+        COOKIE,
+        view.language.code,
+        max_age=_A_YEAR,
+        path=view.site_url(""),
+        secure=request.url.scheme == "https",
+        httponly=True,
+    )
+    return response

@@ -1,0 +1,73 @@
+"""Security headers on every response, and the guard against cross-site writes."""
+
+import base64
+import hashlib
+
+from fastapi import Request
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.web.assets import CORE_STYLES
+from app.web.errors import error_response
+
+_SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+_FRAMEABLE = "bonsai.frameable"
+
+
+def allow_framing(request: Request) -> None:
+    request.scope[_FRAMEABLE] = True
+
+
+def _style_source(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _headers(frame_ancestors: str) -> list[tuple[bytes, bytes]]:
+    policy = (
+        "default-src 'none'; script-src 'self'; connect-src 'self'; font-src 'self'; "
+        "img-src 'self' data:; media-src 'self'; base-uri 'none'; form-action 'self'; "
+        # plotly adds an empty <style> and fills it through the CSSOM.
+        f"style-src 'self' {_style_source(CORE_STYLES)} {_style_source('')}; "
+        f"frame-ancestors {frame_ancestors}"
+    )
+    return [
+        (b"content-security-policy", policy.encode()),
+        (b"x-content-type-options", b"nosniff"),
+        (b"referrer-policy", b"same-origin"),
+        (b"cross-origin-opener-policy", b"same-origin"),
+        (b"permissions-policy", b"camera=(), microphone=(), geolocation=()"),
+    ]
+
+
+_FRAMED = _headers("*")
+_UNFRAMED = [*_headers("'none'"), (b"x-frame-options", b"DENY")]
+
+
+class Security:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = [*message["headers"], *(_FRAMED if _FRAMEABLE in scope else _UNFRAMED)]
+                # Whatever does not say that it may be kept could be personal.
+                if all(name != b"cache-control" for name, _ in message["headers"]):
+                    headers.append((b"cache-control", b"no-store"))
+                message["headers"] = headers
+            await send(message)
+
+        refused = scope["method"] not in _SAFE_METHODS and _is_cross_site(Headers(scope=scope))
+        app = error_response(Request(scope), 403) if refused else self.app
+        return await app(scope, receive, send_with_headers)
+
+
+def _is_cross_site(headers: Headers) -> bool:
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    # Browsers leave Sec-Fetch-Site out over plain HTTP. Scripts send neither header.
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != headers.get("host")

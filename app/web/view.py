@@ -1,0 +1,105 @@
+"""The site as seen in one language: its templates, messages and addresses."""
+
+from functools import cached_property, lru_cache, partial
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from app.course.model import Course
+from app.language import formatting
+from app.language.catalogue import built_in_files, read_catalogue
+from app.language.languages import language
+from app.language.messages import Message, Plural
+from app.language.translator import Translator, built_in_translator
+from app.resources import TEMPLATES
+from app.settings import Settings
+from app.web import assets
+from app.web.figures import draw
+
+COURSE_CATALOGUE = "messages.po"
+
+
+class View:
+    def __init__(self, settings: Settings, course: Course, code: str) -> None:
+        self.settings = settings
+        self.course = course
+        self.language = language(code)
+        self._fixed_text = lru_cache(maxsize=4096)(lambda text: self.translator.html(Message(text)))
+
+    @cached_property
+    def translator(self) -> Translator:
+        code = self.language.code
+        own = self.course.folder / code / COURSE_CATALOGUE
+        if not own.is_file():
+            return built_in_translator(code)
+        return Translator(self.language, read_catalogue(code, [*built_in_files(code), own]))
+
+    def url(self, path: str = "", /, **query: object) -> str:
+        """`url("search", q="x")` is /en/search?q=x, under the root path. `None` is left out."""
+        return self.site_url(f"{self.language.code}/{path}", **query)
+
+    def site_url(self, path: str, /, **query: object) -> str:
+        """The same for an address that has no language, such as `api/lab`."""
+        given = {name: value for name, value in query.items() if value is not None}
+        address = f"{self.settings.root_path}/{quote(path)}"
+        return f"{address}?{urlencode(given, safe=',')}" if given else address
+
+    def fragment(self, template: str, /, **context: object) -> Markup:
+        return Markup(self.templates.get_template(template).render(context))
+
+    def page(
+        self, request: Request, template: str, /, *, status: int = 200, **context: object
+    ) -> HTMLResponse:
+        """A whole page. `here` is its address after the language, for the language toggle."""
+        path = request.scope["path"].removeprefix(self.settings.root_path)
+        here = quote(path.removeprefix(f"/{self.language.code}").lstrip("/"))
+        query = request.scope["query_string"].decode("latin-1")
+        context.setdefault("here", f"{here}?{query}" if query else here)
+        return HTMLResponse(self.fragment(template, **context), status)
+
+    @cached_property
+    def templates(self) -> Environment:
+        templates = Environment(
+            loader=FileSystemLoader(TEMPLATES),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        templates.globals.update(
+            _=self._translate,
+            ngettext=self._translate_plural,
+            course=self.course,
+            language=self.language,
+            language_of=language,
+            url=self.url,
+            site_url=self.site_url,
+            static=partial(assets.url, self.settings.root_path),
+            core_styles=assets.CORE_STYLES,
+            reloading=self.settings.reload,
+            draw=partial(draw, self.translator),
+        )
+        templates.filters.update(
+            plain=Markup.striptags,
+            ordered=self.translator.html,
+            fixed=formatting.fixed,
+            number=formatting.number,
+            significant=formatting.significant,
+            percent=formatting.percent,
+            typed=formatting.typed,
+        )
+        return templates
+
+    def _translate(self, message: Message | str, /, **values: object) -> Markup:
+        if isinstance(message, Message):
+            return self.translator.html(message)
+        if values:
+            return self.translator.html(Message(message, **values))
+        return self._fixed_text(message)
+
+    def _translate_plural(self, one: str, many: str, count: int, /, **values: object) -> Markup:
+        return self.translator.html(Plural(one, many, count, **values))

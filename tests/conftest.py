@@ -1,0 +1,106 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+
+from app.settings import Settings
+from app.web.application import create_app
+from tests.servers import serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+expect.set_options(timeout=15_000)
+
+# A host's own settings, above all the address of a real database, must not reach the tests.
+for name in [name for name in os.environ if name.startswith("BONSAI_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(params=["en", "ar", "ja"])
+def lang(request):
+    return request.param
+
+
+@pytest.fixture
+def write_course(tmp_path):
+    """write_course({"en/notes.md": "# Title"}) gives the folder."""
+
+    def write(files):
+        folder = tmp_path / "course"
+        for name, content in files.items():
+            file = folder / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def make_client(tmp_path):
+    """make_client(course=folder) runs the app in this process, with an empty database."""
+    with ExitStack() as stack:
+
+        def make(**given):
+            app = create_app(Settings(**{"data": tmp_path / "data"} | given))
+            return stack.enter_context(TestClient(app))
+
+        yield make
+
+
+@pytest.fixture(scope="session")
+def _built_in_client(tmp_path_factory):
+    with TestClient(create_app(Settings(data=tmp_path_factory.mktemp("data")))) as client:
+        yield client
+
+
+@pytest.fixture
+def client(_built_in_client):
+    """A new visitor to the built-in course. The app and its database are shared between tests."""
+    _built_in_client.cookies.clear()
+    return _built_in_client
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def new_page(browser):
+    """new_page(base_url, **context options). A script error or a CSP violation fails the test."""
+    faults = []
+    with ExitStack() as stack:
+
+        def make(base_url, **options):
+            options.setdefault("viewport", {"width": 360, "height": 740})
+            page = stack.enter_context(browser.new_context(base_url=base_url, **options)).new_page()
+            page.on("pageerror", faults.append)
+            page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+            return page
+
+        yield make
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page, server):
+    """A phone-sized page on the built-in course."""
+    return new_page(server.url)
+
+
+@pytest.fixture(params=[True, False], ids=["script", "no-script"])
+def any_page(request, new_page, server):
+    """The same, once with JavaScript and once without."""
+    return new_page(server.url, java_script_enabled=request.param)
