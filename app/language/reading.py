@@ -89,9 +89,14 @@ def read_number(text: str) -> Reading:
     unit = parts["unit"] or parts["unit_before"] or ""
     return Reading(
         value,
-        next((name for name, words in _UNITS.items() if re.fullmatch(words, unit, re.I)), None),
+        unit_named(unit),
         value / 1000 if re.fullmatch(r"[1-9]\d{0,2},\d{3}", parts["numeral"]) else None,
     )
+
+
+def unit_named(word: str) -> Unit | None:
+    tidy = unicodedata.normalize("NFKC", word).translate(_LOOK_ALIKES).strip()
+    return next((name for name, words in _UNITS.items() if re.fullmatch(words, tidy, re.I)), None)
 
 
 def split_numbers(text: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Generated exam problems: the contract, the one grader, and one module a topic."""

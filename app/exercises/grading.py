@@ -1,0 +1,96 @@
+"""The one grader, for generated problems and for the numeric questions of lectures."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from app.exercises.contract import Key, Mistake
+from app.exercises.units import meanings, with_unit
+from app.language.formatting import significant
+from app.language.messages import InputError, Message
+from app.language.reading import Reading, read_number
+
+Verdict = Literal["correct", "wrong", "unreadable"]
+
+# A program's 0.30000000000000004 is 0.3.
+_FLOAT_NOISE = Fraction(1, 10**13)
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    verdict: Verdict
+    reading: Fraction | None = None  # in the key's unit
+    shown: Message | str = ""  # the reading, to echo back
+    mistake: Mistake | None = None
+    note: Message | None = None  # why it is unreadable, or how it narrowly missed
+
+    @property
+    def misconception(self) -> str | None:
+        return self.mistake.misconception if self.mistake else None
+
+
+def grade(key: Key, text: str) -> Grade:
+    """Where the text can be read in two ways, the student gets the benefit of the doubt."""
+    try:
+        reading = _read(text, key)
+    except InputError as error:
+        return Grade("unreadable", note=error.message)
+    values = _values(reading, key)
+
+    def graded(
+        verdict: Verdict,
+        value: Fraction,
+        mistake: Mistake | None = None,
+        note: Message | None = None,
+    ) -> Grade:
+        shown = with_unit(significant(value, 13), key.unit, key.written_unit)
+        return Grade(verdict, value, shown, mistake, note)
+
+    for value in values:
+        if _within(value, key.value, key.tolerance):
+            return graded("correct", value)
+    for value in values:
+        if near := [m for m in key.mistakes if _within(value, m.value, key.tolerance)]:
+            return graded("wrong", value, min(near, key=lambda m: abs(m.value - value)))
+    value = values[0]
+    if _within(reading.value, key.value, key.tolerance):
+        return graded("wrong", value, note=Message("Check the unit that the question asks for."))
+    if key.places is not None:
+        if abs(value - key.value) < 3 * key.tolerance or _is_rounding(value, key.value):
+            note = Message("Close. Keep more digits as you work, and round once, at the end.")
+            return graded("wrong", value, note=note)
+        if len(rough := [m for m in key.mistakes if _is_rounding(value, m.value)]) == 1:
+            return graded("wrong", value, rough[0])
+    return graded("wrong", value)
+
+
+def _read(text: str, key: Key) -> Reading:
+    if key.written_unit and key.unit is None:
+        # The author's own unit may be typed too, and the M of its "MB" is then no million.
+        unit, typed = (unicodedata.normalize("NFKC", part) for part in (key.written_unit, text))
+        if typed.strip().casefold().endswith(unit.casefold()):
+            text = re.sub(rf".{{{len(unit)}}}\s*$", "", text)
+    return read_number(text)
+
+
+def _values(reading: Reading, key: Key) -> list[Fraction]:
+    written = [reading.value] + ([reading.alternative] if reading.alternative else [])
+    values = [meant for value in written for meant in meanings(value, reading.unit, key.unit)]
+    if reading.unit == "percent" and key.written_unit == "":
+        values += written  # the author may have asked for a percentage in words alone
+    return values
+
+
+def _within(value: Fraction, target: Fraction | int, tolerance: Fraction) -> bool:
+    return abs(value - target) <= tolerance + abs(target) * _FLOAT_NOISE
+
+
+def _is_rounding(value: Fraction, target: Fraction | int) -> bool:
+    """Whether `value` is `target` to fewer places, and at least two significant digits."""
+    steps = (Fraction(1, 10**places) for places in range(6))
+    return any(
+        value % step == 0 and abs(value) >= 10 * step and abs(value - target) <= step / 2
+        for step in steps
+    )

@@ -1,0 +1,39 @@
+"""The units of answers: how each is shown, and what a typed number may mean in it."""
+
+from fractions import Fraction
+
+from app.language.messages import Message
+from app.language.reading import Unit
+
+_SIGNS: dict[Unit | None, str] = {"percent": "%", "times": "×"}
+_FACTORS: dict[tuple[Unit | None, Unit | None], Fraction] = {
+    ("bytes", "bits"): Fraction(8),
+    ("bits", "bytes"): Fraction(1, 8),
+}
+
+
+def label_of(unit: Unit | None) -> Message | str:
+    if unit == "bits":
+        return Message("bits")
+    return _SIGNS.get(unit, "")
+
+
+def with_unit(text: str, unit: Unit | None, written: str | None = None) -> Message | str:
+    if unit in _SIGNS:
+        return text + _SIGNS[unit]
+    if written:
+        return f"{text} {written}"
+    if unit == "bits" and text != "1":
+        return Message("{amount} bits", amount=text)
+    return text
+
+
+def meanings(value: Fraction, typed: Unit | None, wanted: Unit | None) -> list[Fraction]:
+    """What `value`, typed with one unit, may stand for in another. The likeliest comes first."""
+    if typed == "percent":
+        return [value if wanted == "percent" else value / 100]
+    if wanted == "percent" and typed is None and abs(value) < 1:
+        return [value * 100, value]
+    if wanted == "percent" and typed is None and abs(value) == 1:
+        return [value, value * 100]
+    return [value * _FACTORS.get((typed, wanted), 1)]

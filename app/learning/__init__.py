@@ -1,0 +1,1 @@
+"""Mastery, review and mock exams: pure functions of attempts and the time."""

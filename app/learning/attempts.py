@@ -1,0 +1,34 @@
+"""The record that everything about a student's learning is derived from."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Attempt(NamedTuple):
+    """One readable answer. Every function here takes a student's attempts oldest first."""
+
+    item: Hashable  # what was asked; a problem that is redone keeps its item
+    skill: str | None
+    at: datetime  # in UTC
+    correct: bool
+    aided: bool = False  # by a hint, the solution, or feedback on an earlier try
+    misconception: str | None = None
+    choices: int = 0  # the options to pick from; 0 for a typed answer
+
+
+def first_tries(attempts: Iterable[Attempt]) -> Iterator[Attempt]:
+    """Only these are evidence of a skill: a later try at an item may just recall its answer."""
+    seen: set[Hashable] = set()
+    for attempt in attempts:
+        if attempt.item not in seen:
+            seen.add(attempt.item)
+            yield attempt
+
+
+def first_tries_by_skill(attempts: Iterable[Attempt]) -> dict[str, list[Attempt]]:
+    by_skill: dict[str, list[Attempt]] = {}
+    for attempt in first_tries(attempts):
+        if attempt.skill:
+            by_skill.setdefault(attempt.skill, []).append(attempt)
+    return by_skill

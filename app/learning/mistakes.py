@@ -1,0 +1,59 @@
+"""What went wrong: the items to redo, and the misconceptions that keep coming back."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from app.learning.attempts import Attempt, first_tries_by_skill
+
+RECURS_AT = 2  # different items
+OVERCOME_AFTER = 3  # unaided right answers to new problems of the skill where it last showed
+
+
+@dataclass(frozen=True, slots=True)
+class Recurring:
+    misconception: str
+    count: int
+    last: datetime
+    skill: str | None  # where it last showed
+    overcome: bool
+
+
+def to_redo(attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
+    """The latest wrong attempt at each item not since answered right unaided, newest first."""
+    waiting: dict[Hashable, Attempt] = {}
+    for attempt in attempts:
+        if not attempt.correct:
+            waiting.pop(attempt.item, None)
+            waiting[attempt.item] = attempt
+        elif not attempt.aided:
+            waiting.pop(attempt.item, None)
+    return tuple(reversed(waiting.values()))
+
+
+def recurring(attempts: Sequence[Attempt]) -> tuple[Recurring, ...]:
+    """Those not yet overcome come first, and then the most frequent."""
+    items: dict[str, set[Hashable]] = {}
+    latest: dict[str, Attempt] = {}
+    for attempt in attempts:
+        if attempt.misconception:
+            items.setdefault(attempt.misconception, set()).add(attempt.item)
+            latest[attempt.misconception] = attempt
+    tries = first_tries_by_skill(attempts)
+    waiting = {attempt.item for attempt in to_redo(attempts)}
+
+    def overcome(name: str, last: Attempt) -> bool:
+        if last.skill is None:  # a quiz with no skill has no new problems, so it has to be redone
+            return waiting.isdisjoint(items[name])
+        return _right_since(last.at, tries.get(last.skill, ())) >= OVERCOME_AFTER
+
+    found = (
+        Recurring(name, len(items[name]), last.at, last.skill, overcome(name, last))
+        for name, last in latest.items()
+        if len(items[name]) >= RECURS_AT
+    )
+    return tuple(sorted(found, key=lambda each: (each.overcome, -each.count)))
+
+
+def _right_since(moment: datetime, tries: Iterable[Attempt]) -> int:
+    return sum(each.at > moment and each.correct and not each.aided for each in tries)

@@ -1,0 +1,74 @@
+"""When each skill comes round again: FSRS, brought forward where an exam is near."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+
+from fsrs import Card, Rating, Scheduler
+
+from app.learning.attempts import Attempt, first_tries_by_skill
+
+# Twenty problems in one evening are one review to the memory, not twenty. A sitting is under a day
+# long, so that "tomorrow" needs no time zone and does not creep later with each review.
+SITTING = timedelta(hours=16)
+# Older sittings barely move the date, and replaying them all would grow with the record.
+SITTINGS_REPLAYED = 12
+ROUNDS_BEFORE_EXAM = (timedelta(days=7), timedelta(days=1))
+
+_SCHEDULER = Scheduler(
+    learning_steps=(), relearning_steps=(), maximum_interval=60, enable_fuzzing=False
+)
+
+
+def schedule(
+    attempts: Iterable[Attempt], skills: Sequence[str], now: datetime, exam_date: date | None = None
+) -> dict[str, datetime]:
+    """When each skill falls due. One never tried has no date, until the exam is a week away."""
+    rounds = _rounds(exam_date, now)
+    tries = first_tries_by_skill(attempts)
+    dates: dict[str, datetime] = {}
+    for skill in skills:
+        if skill in tries:
+            dates[skill] = _due(_sittings(tries[skill]), rounds)
+        elif rounds and rounds[0] <= now:
+            dates[skill] = now
+    return dates
+
+
+def due_now(dates: Mapping[str, datetime], now: datetime) -> tuple[str, ...]:
+    """The most overdue first."""
+    return tuple(sorted((skill for skill in dates if dates[skill] <= now), key=dates.__getitem__))
+
+
+def _rounds(exam_date: date | None, now: datetime) -> list[datetime]:
+    if exam_date is None or exam_date < now.date():
+        return []
+    return [datetime.combine(exam_date, time(), UTC) - lead for lead in ROUNDS_BEFORE_EXAM]
+
+
+def _sittings(tries: Sequence[Attempt]) -> list[list[Attempt]]:
+    sittings: list[list[Attempt]] = []
+    end = tries[0].at
+    for attempt in tries:
+        if attempt.at >= end:
+            sittings.append([])
+            end = attempt.at + SITTING
+        sittings[-1].append(attempt)
+    return sittings
+
+
+def _due(sittings: Sequence[Sequence[Attempt]], rounds: Iterable[datetime]) -> datetime:
+    card = Card(card_id=0, due=sittings[0][0].at)  # without an id, it sleeps to make one up
+    for sitting in sittings[-SITTINGS_REPLAYED:]:
+        card, _ = _SCHEDULER.review_card(card, _rating(sitting), sitting[0].at)
+    last = sittings[-1]
+    due = min([card.due - timedelta(days=1) + SITTING, *(r for r in rounds if r > last[-1].at)])
+    return max(due, last[0].at + SITTING)
+
+
+def _rating(sitting: Sequence[Attempt]) -> Rating:
+    """The first answer shows what was remembered; the rest show whether that was luck."""
+    if not sitting[0].correct or 2 * sum(each.correct for each in sitting) < len(sitting):
+        return Rating.Again
+    if sitting[0].aided or not sitting[-1].correct:
+        return Rating.Hard
+    return Rating.Good
