@@ -1,0 +1,114 @@
+"""Makes the first use of a glossary term in each section explain itself."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+from itertools import count
+
+from markupsafe import Markup
+
+from app.course.model import Block, Callout, Lecture, Prose, Section, Term
+from app.language.folding import ARABIC, JAPANESE, OPTIONAL_MARKS, without_marks
+from app.language.languages import language
+
+_NOT_PROSE = re.compile(
+    r"(<(?:(?=(a|abbr|button|code|kbd|samp|pre|math|svg|summary|h[1-6])\b).*?</\2>|[^>]*>)|&#?\w+;)",
+    re.DOTALL,
+)
+# A definition is shown inside a paragraph, and closes when the focus moves into it.
+_BLOCK_OR_LINK_TAG = re.compile(
+    r"</?(a|p|div|ul|ol|li|dl|dt|dd|pre|blockquote|figure|figcaption|h[1-6]|hr|details|summary"
+    r"|table|caption|thead|tbody|tr|th|td)\b[^>]*>"
+)
+_MARKS = f"[{OPTIONAL_MARKS}]*"
+_LETTER = rf"(?:[^\W{JAPANESE}]|[{OPTIONAL_MARKS}])"
+_KATAKANA = "[ァ-ヺー]"
+# Written as part of the word, so marked with it: a span that began after them could cut a join.
+_ARABIC_PREFIXES = f"(?:[وف]{_MARKS})?(?:[بكل]{_MARKS})?(?:ا?ل{_MARKS})?"
+
+
+def mark_terms(lecture: Lecture, terms: tuple[Term, ...]) -> Lecture:
+    """`terms` is the glossary in the language that the lecture is written in."""
+    if not terms:
+        return lecture
+    marker = _Marker(terms, lecture.language)
+    return replace(lecture, sections=tuple(map(marker.section, lecture.sections)))
+
+
+class _Marker:
+    def __init__(self, terms: tuple[Term, ...], code: str) -> None:
+        self._pattern, self._term_of_group = _finder(terms)
+        self._language = language(code)
+        self._numbers = count(1)
+        self._explained: set[str] = set()
+
+    def section(self, section: Section) -> Section:
+        self._explained.clear()
+        return replace(section, blocks=tuple(map(self._block, section.blocks)))
+
+    def _block(self, block: Block) -> Block:
+        if not isinstance(block, Prose | Callout):
+            return block
+        return replace(block, html=Markup("".join(self._pieces(str(block.html)))))
+
+    def _pieces(self, html: str) -> Iterator[str]:
+        done = 0
+        for markup in _NOT_PROSE.finditer(html):
+            yield self._pattern.sub(self._use, html[done : markup.start()]) + markup[0]
+            done = markup.end()
+        yield self._pattern.sub(self._use, html[done:])
+
+    def _use(self, use: re.Match[str]) -> str:
+        term = self._term_of_group[int(use.lastindex or 0) - 1]
+        if term.id in self._explained:
+            return use[0]
+        self._explained.add(term.id)
+        code, direction = self._language.code, self._language.direction
+        note = f"term-{code}-{next(self._numbers)}"
+        return (
+            f'<span class="term" tabindex="0" aria-describedby="{note}">{use[0]}'
+            f'<span id="{note}" role="tooltip" tabindex="-1" dir="{direction}">'
+            f"{_BLOCK_OR_LINK_TAG.sub('', term.definition).strip()}</span></span>"
+        )
+
+
+@lru_cache(maxsize=16)
+def _finder(terms: tuple[Term, ...]) -> tuple[re.Pattern[str], list[Term]]:
+    """One pattern for every form of every term. An empty group after each says which matched."""
+    forms = [
+        (form, term)
+        for term in terms
+        for written in (term.name, *term.also)
+        if (form := without_marks(written).strip())
+    ]
+    forms.sort(key=lambda pair: -len(pair[0]))  # "learning rate" before "learning"
+    unspaced = [pair for pair in forms if re.match(f"[{JAPANESE}]", pair[0])]
+    spaced = [pair for pair in forms if pair not in unspaced]
+
+    def any_of(pairs: list[tuple[str, Term]]) -> str:
+        return "|".join(f"{_spellings(form)}()" for form, _ in pairs) or "(?!)"
+
+    pattern = (
+        f"(?<!{_LETTER})(?={_LETTER}){_ARABIC_PREFIXES}(?:{any_of(spaced)})"
+        f"|(?=[{JAPANESE}])(?!(?<={_KATAKANA}){_KATAKANA})(?:{any_of(unspaced)})"
+    )
+    return re.compile(pattern, re.IGNORECASE), [term for _, term in spaced + unspaced]
+
+
+def _spellings(form: str) -> str:
+    words = r"[\s\-‐‑]".join(map(_word_spellings, re.split(r"[\s\-‐‑]+", form)))
+    if re.match(_KATAKANA, form[-1]):
+        return f"{words}(?!{_KATAKANA})"
+    if re.match(f"[{JAPANESE}]", form[-1]):
+        return words
+    return f"{words}(?:e?s)?(?!{_LETTER})"
+
+
+def _word_spellings(word: str) -> str:
+    if not re.match(f"[{ARABIC}]", word):
+        return re.escape(escape(word, quote=False))
+    # Arabic takes the article on any word of a phrase, and marks on any letter.
+    letters = "".join(re.escape(letter) + _MARKS for letter in word.removeprefix("ال"))
+    return f"(?:ال{_MARKS})?{letters}"
