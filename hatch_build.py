@@ -60,7 +60,7 @@ def _is_built() -> bool:
 
 
 def _install_packages() -> None:
-    arguments = ["ci", "--ignore-scripts", "--no-audit", "--no-fund"]
+    arguments = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
     if npm := shutil.which("npm"):
         subprocess.run([npm, *arguments], cwd=ROOT, check=True)
     else:
