@@ -1,0 +1,140 @@
+"""Transactions, off the event loop, on a database that may be down."""
+
+import asyncio
+import errno
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, exc
+
+from app.settings import Settings
+from app.store import migrations
+from app.store.engines import CONNECTIONS, engine_for
+
+__all__ = ["Connection", "Database", "DiskFull", "Unavailable"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 8.0
+# After a failure to connect, requests are refused at once for this long instead of queueing.
+REST_SECONDS = 0.5
+
+# SQLite reports a quota or a limit on file size as a failed write. 53100 is PostgreSQL's disk_full.
+_NO_ROOM = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100", errno.ENOSPC}
+
+_log = logging.getLogger("bonsai.store")
+
+
+class Unavailable(Exception):
+    """The database cannot be used just now. Trying again later is safe."""
+
+
+class DiskFull(Unavailable):
+    pass
+
+
+class Database:
+    """Connects and migrates on first use, and again after any failure."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.engine = engine_for(settings)
+        self._is_sqlite = self.engine.dialect.name == "sqlite"
+        self._readers = ThreadPoolExecutor(CONNECTIONS // 2)
+        # SQLite has one writer at a time. A queue is fairer than its sleep-and-retry.
+        self._writers = ThreadPoolExecutor(1 if self._is_sqlite else CONNECTIONS // 2)
+        self._preparing = threading.Lock()
+        self._prepared = False
+        self._resting_until = 0.0
+        self._last_failure = ""
+
+    def prepare(self) -> None:
+        """Creates or upgrades the tables. Raises `Unavailable` or `NewerDatabase`."""
+        with self._preparing:
+            if self._prepared:
+                return
+            with self._transaction(writes=False) as connection:
+                revision = migrations.revision_of(connection)
+            if revision != migrations.HEAD:
+                with self._transaction(writes=True) as connection:
+                    migrations.upgrade(connection)
+            self._prepared = True
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """One consistent snapshot. It blocks, so routes use `read`."""
+        self.prepare()
+        return self._transaction(writes=False)
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """All or nothing, and on disk when the block ends. It blocks, so routes use `write`."""
+        self.prepare()
+        return self._transaction(writes=True)
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self._run(self._readers, self.reading, lambda c: query(c, *args, **kwargs))
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self._run(self._writers, self.writing, lambda c: query(c, *args, **kwargs))
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self._writers.shutdown()
+        self.engine.dispose()
+
+    async def _run(
+        self,
+        threads: Executor,
+        transaction: Callable[[], AbstractContextManager[Connection]],
+        query: Callable[[Connection], T],
+    ) -> T:
+        def run() -> T:
+            with transaction() as connection:
+                return query(connection)
+
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await asyncio.get_running_loop().run_in_executor(threads, run)
+        except (TimeoutError, migrations.NewerDatabase) as error:
+            raise self._failure(error) from None
+
+    @contextmanager
+    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+        try:
+            with self._connect() as connection:
+                if self._is_sqlite:
+                    # A plain BEGIN that later writes fails at once if another has written since.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                elif not writes:
+                    connection.execution_options(isolation_level="REPEATABLE READ")
+                yield connection
+                connection.commit()
+        except exc.DBAPIError as error:
+            if isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError):
+                # A fault of ours. The driver's own text may quote the row, so it stays out of logs.
+                raise RuntimeError(f"{type(error.orig).__name__} in: {error.statement}") from None
+            raise self._failure(error.orig or error) from None
+
+    def _connect(self) -> Connection:
+        if time.monotonic() < self._resting_until:
+            raise Unavailable(self._last_failure)
+        try:
+            return self.engine.connect()
+        except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+            self._resting_until = time.monotonic() + REST_SECONDS
+            raise self._failure(getattr(error, "orig", error)) from None
+
+    def _failure(self, cause: BaseException) -> Unavailable:
+        reason = str(cause).partition("\n")[0] or "it did not answer in time"
+        self._last_failure = reason
+        _log.warning("The database cannot be used: %s", reason)
+        codes = {getattr(cause, name, None) for name in ("sqlite_errorname", "sqlstate", "errno")}
+        return DiskFull(reason) if codes & _NO_ROOM else Unavailable(reason)

@@ -1,0 +1,42 @@
+"""Single values that belong to the whole site."""
+
+from datetime import date
+
+from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from app.store.tables.tutoring import properties
+
+_VALUE = select(properties.c.value).where(properties.c.name == bindparam("name"))
+
+
+def get(connection: Connection, name: str) -> str | None:
+    value: str | None = connection.scalar(_VALUE, {"name": name})
+    return value
+
+
+def put(connection: Connection, name: str, value: str | None) -> None:
+    """`None` removes it."""
+    if value is None:
+        connection.execute(delete(properties).where(properties.c.name == name))
+        return
+    insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(properties)
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}),
+        {"name": name, "value": value},
+    )
+
+
+def site_id(connection: Connection) -> str:
+    """Drawn when the database is made. Cookies ignore ports, so their names carry it."""
+    return get(connection, "site") or ""
+
+
+def exam_date(connection: Connection, default: date | None) -> date | None:
+    """The date that the instructor has set, or else `default`, the course's own."""
+    stored = get(connection, "exam_date")
+    return date.fromisoformat(stored) if stored else default
+
+
+def set_exam_date(connection: Connection, day: date | None) -> None:
+    put(connection, "exam_date", day.isoformat() if day else None)

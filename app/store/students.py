@@ -1,0 +1,98 @@
+"""Pseudonymous students, and the secrets that identify them. Only hashes are kept."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from app.store.tables import metadata
+from app.store.tables.tutoring import devices, students
+
+# Crockford's base 32, which has no I, L, O or U. Sixteen of them are 80 bits: too many to guess.
+_CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LOOK_ALIKES = str.maketrans("ILO", "110")
+
+_OWNER = (
+    select(students.c.id)
+    .join(devices)
+    .where(devices.c.token_hash.in_(bindparam("hashes", expanding=True)))
+)
+_LOCKED_OWNER = _OWNER.with_for_update(of=students)
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough for secrets that are long and random."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def create(connection: Connection, now: datetime) -> int:
+    made = connection.execute(insert(students).returning(students.c.id), {"created_at": now})
+    return int(made.scalar_one())
+
+
+def sign_in(connection: Connection, student: int, now: datetime) -> str:
+    """A token for one more device."""
+    token = secrets.token_urlsafe(24)
+    row = {"token_hash": digest(token), "student_id": student, "created_at": now}
+    connection.execute(insert(devices), row)
+    return token
+
+
+def identify(connection: Connection, tokens: Collection[str], *, lock: bool = False) -> int | None:
+    """Whose token is among these. With `lock`, that student's other writes wait for this one."""
+    if not tokens:
+        return None
+    hashes = [digest(token) for token in tokens]
+    student: int | None = connection.scalar(_LOCKED_OWNER if lock else _OWNER, {"hashes": hashes})
+    return student
+
+
+def sign_out(connection: Connection, tokens: Collection[str]) -> None:
+    connection.execute(delete(devices).where(devices.c.token_hash.in_(map(digest, tokens))))
+
+
+def new_recovery_code(connection: Connection, student: int) -> str:
+    """It replaces any earlier one."""
+    code = "-".join("".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(4))
+    connection.execute(
+        update(students).where(students.c.id == student).values(recovery_hash=_code_hash(code))
+    )
+    return code
+
+
+def has_recovery_code(connection: Connection, student: int) -> bool:
+    return bool(connection.scalar(select(students.c.recovery_hash).where(students.c.id == student)))
+
+
+def with_recovery_code(connection: Connection, typed: str) -> int | None:
+    owner = select(students.c.id).where(students.c.recovery_hash == _code_hash(typed))
+    student: int | None = connection.scalar(owner.with_for_update())
+    return student
+
+
+def remove(connection: Connection, student: int) -> None:
+    connection.execute(delete(students).where(students.c.id == student))
+
+
+def export(connection: Connection, student: int) -> dict[str, list[dict[str, Any]]]:
+    """Every row about a student, by table, without the hashes of their secrets."""
+    rows = {}
+    for table in metadata.sorted_tables:
+        owner = table.c.id if table is students else table.c.get("student_id")
+        if owner is not None:
+            shown = [column for column in table.c if not column.name.endswith("_hash")]
+            own = connection.execute(select(*shown).where(owner == student).order_by(shown[0]))
+            names = [str(column.name) for column in shown]
+            rows[str(table.name)] = [dict(zip(names, row, strict=True)) for row in own]
+    return rows
+
+
+def _code_hash(typed: str) -> str:
+    """Alike in any case, width or script of digits, and with any separators."""
+    folded = unicodedata.normalize("NFKC", typed).upper().translate(_LOOK_ALIKES)
+    plain = (str(int(c)) if c.isdecimal() else c for c in folded)
+    return digest("".join(c for c in plain if c in _CODE_ALPHABET))

@@ -1,0 +1,97 @@
+"""Students and their work. Deleting a student deletes every row that names them."""
+
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+
+from app.store.tables.base import AnyText, Moment, metadata
+
+
+def student_column() -> Column[int]:
+    return Column("student_id", ForeignKey("students.id", ondelete="CASCADE"), nullable=False)
+
+
+properties = Table(
+    "properties",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+students = Table(
+    "students",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("recovery_hash", Text, unique=True),
+    Column("created_at", Moment, nullable=False),
+    sqlite_autoincrement=True,  # a deleted student's number is never given out again
+)
+
+devices = Table(
+    "devices",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    student_column(),
+    Column("created_at", Moment, nullable=False),
+    Index("devices_by_student", "student_id"),
+)
+
+exams = Table(
+    "exams",
+    metadata,
+    Column("id", AnyText, primary_key=True),
+    student_column(),
+    Column("started_at", Moment, nullable=False),
+    Column("ends_at", Moment, nullable=False),
+    Column("finished_at", Moment),
+    Index("exams_by_student", "student_id"),
+)
+
+# What was put to a student: a generated problem or, in an exam, a lecture question. `item` names
+# what is asked: the question's id, or the id of the first problem that had these givens.
+problems = Table(
+    "problems",
+    metadata,
+    Column("id", AnyText, primary_key=True),
+    student_column(),
+    Column("item", AnyText, nullable=False),
+    Column("skill", Text),
+    Column("givens", JSON, nullable=False),
+    Column("question_version", Text),
+    Column("source", Text, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("revealed", Boolean, nullable=False),
+    Column("exam_id", AnyText, ForeignKey("exams.id", ondelete="CASCADE")),
+    Column("position", Integer),
+    Column("draft", AnyText, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Index("problems_by_student", "student_id"),
+    Index("problems_by_exam", "exam_id"),
+)
+
+# Append-only. Each row is complete in itself, so editing the course never changes its meaning.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    student_column(),
+    Column("source", Text, nullable=False),
+    Column("item", AnyText, nullable=False),
+    Column("problem_id", AnyText, ForeignKey("problems.id", ondelete="CASCADE")),
+    Column("question_id", AnyText),
+    Column("question_version", Text),
+    Column("option", Integer),
+    Column("choices", Integer, nullable=False),
+    Column("skill", Text),
+    Column("text", AnyText, nullable=False),
+    Column("correct", Boolean, nullable=False),
+    Column("misconception", Text),
+    Column("first_try", Boolean, nullable=False),
+    Column("unaided", Boolean, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Index("attempts_by_student", "student_id", "item"),
+    Index("attempts_by_problem", "problem_id"),
+    Index("attempts_by_question", "question_id"),
+    Index("attempts_by_misconception", "misconception", "student_id"),
+    Index("attempts_by_time", "at", "student_id"),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,114 @@
+"""Who is asking. A visitor becomes a student with the first thing that they do, not by reading."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
+
+from fastapi import Depends, Request, Response
+
+from app.store import properties, students
+from app.store.database import Connection
+from app.web.site import site_of
+from app.web.tutor import store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+R = TypeVar("R", bound=Response)
+
+COOKIE_PREFIX = "bonsai-student-"
+_LONGEST_COOKIE_LIFE = 400 * 24 * 3600  # browsers allow no more
+
+
+class Visitor:
+    """Runs queries, as `query(connection, student, ...)`, each in one transaction."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.now = datetime.now(UTC)
+        # Other courses on this host send theirs too, but only ours is in our database.
+        self._tokens = [
+            token for name, token in request.cookies.items() if name.startswith(COOKIE_PREFIX)
+        ]
+        self._cookie: tuple[str, str] | None = None
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, int, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T | None:
+        """None for someone who is not a student."""
+
+        def run(connection: Connection) -> T | None:
+            student = students.identify(connection, self._tokens)
+            return None if student is None else query(connection, student, *args, **kwargs)
+
+        return await store.read(self.request, run) if self._tokens else None
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, int, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T | None:
+        """None for someone who is not a student."""
+
+        def run(connection: Connection) -> T | None:
+            student = students.identify(connection, self._tokens, lock=True)
+            return None if student is None else query(connection, student, *args, **kwargs)
+
+        return await store.write(self.request, run) if self._tokens else None
+
+    async def enrol_and_write(
+        self, query: Callable[Concatenate[Connection, int, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Makes a student if need be, so pass the response through `remembered`."""
+
+        def run(connection: Connection) -> tuple[T, tuple[str, str] | None]:
+            student, cookie = students.identify(connection, self._tokens, lock=True), None
+            if student is None:
+                student = students.create(connection, self.now)
+                cookie = _cookie_name(connection), students.sign_in(connection, student, self.now)
+            return query(connection, student, *args, **kwargs), cookie
+
+        result, self._cookie = await store.write(self.request, run)
+        return result
+
+    async def recover(self, code: str) -> bool:
+        """Becomes the student who holds this recovery code, if anyone does."""
+
+        def run(connection: Connection) -> tuple[str, str] | None:
+            student = students.with_recovery_code(connection, code)
+            if student is None:
+                return None
+            students.sign_out(connection, self._tokens)
+            return _cookie_name(connection), students.sign_in(connection, student, self.now)
+
+        self._cookie = await store.write(self.request, run)
+        return self._cookie is not None
+
+    async def sign_out(self) -> None:
+        def run(connection: Connection) -> tuple[str, str]:
+            students.sign_out(connection, self._tokens)
+            return _cookie_name(connection), ""
+
+        self._cookie = await store.write(self.request, run)
+
+    def remembered(self, response: R) -> R:
+        """The response, with whatever has to change in the browser's cookie."""
+        if self._cookie:
+            name, token = self._cookie
+            response.set_cookie(
+                name,
+                token,
+                max_age=_LONGEST_COOKIE_LIFE if token else 0,
+                path=f"{site_of(self.request).settings.root_path}/",
+                secure=self.request.url.scheme == "https",
+                httponly=True,
+            )
+        return response
+
+
+def _cookie_name(connection: Connection) -> str:
+    return COOKIE_PREFIX + properties.site_id(connection)
+
+
+async def _current_visitor(request: Request) -> Visitor:
+    return Visitor(request)
+
+
+CurrentVisitor = Annotated[Visitor, Depends(_current_visitor)]
