@@ -45,15 +45,11 @@ def _decimal(given: object) -> object:
 
 
 def _items(given: object) -> object:
-    if not isinstance(given, str | list | tuple):
+    if not isinstance(given, str):
         return given
-    # A form of separate boxes repeats the parameter, with one number in each.
-    if not isinstance(given, str) and (len(given) != 1 or not isinstance(given[0], str)):
-        return given
-    text = given if isinstance(given, str) else given[0]
-    if len(text) > MAX_LIST_LENGTH:
+    if len(given) > MAX_LIST_LENGTH:
         raise InputError(Message("That list is too long."))
-    return split_numbers(text)
+    return split_numbers(given)
 
 
 WHOLE = BeforeValidator(_whole)

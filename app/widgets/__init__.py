@@ -1,0 +1,1 @@
+"""Live figures: each is a pure function from bounded parameters to a result."""

@@ -1,0 +1,78 @@
+"""What a widget declares. Its JSON, fragment, page and form all follow from this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+
+from app.charts import Chart
+from app.language.fields import DECIMAL, LIST, WHOLE
+from app.language.messages import InputError, Message
+
+
+class Params(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+P = TypeVar("P", bound=Params)
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Widget(Generic[P, R]):
+    name: str  # also names its template
+    title: Message
+    params: type[P]
+    result: type[R]
+    compute: Callable[[P], R]
+    chart: Callable[[P, R], Chart] | None = None
+    # Parameters that state one quantity in different ways, as a result fills their controls.
+    # A request gives only one of them.
+    rivals: Callable[[R], dict[str, str]] | None = None
+    threaded: bool = False  # for one that can take more than a millisecond or two
+
+    @cached_property
+    def defaults(self) -> dict[str, object]:
+        return dict(self.params())
+
+    @cached_property
+    def rival_names(self) -> tuple[str, ...]:
+        return tuple(self.rivals(self.compute(self.params()))) if self.rivals else ()
+
+    @cached_property
+    def lists(self) -> frozenset[str]:
+        fields = self.params.model_fields
+        return frozenset(name for name, field in fields.items() if LIST in field.metadata)
+
+
+def _not_a_percentage(share: object) -> object:
+    if isinstance(share, float) and 1 <= share <= 100:
+        raise InputError(Message("Use a share under 1, such as 0.9 or 90%."))
+    return share
+
+
+Sparsity = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_not_a_percentage), DECIMAL]
+Weight = Annotated[float, Field(ge=-1e6, le=1e6), DECIMAL]
+Count = Annotated[int, Field(ge=1, le=10**12), WHOLE]
+Step = Annotated[int, Field(ge=0, le=10**6), WHOLE]
+
+
+def alone(value: object, info: ValidationInfo, *rivals: str) -> object:
+    """Refuses a parameter given together with another way to state the same quantity."""
+    if value is not None and (given := [r for r in rivals if info.data.get(r) is not None]):
+        raise InputError(
+            Message("Give {one} or {other}, not both.", one=given[0], other=info.field_name)
+        )
+    return value
+
+
+def clamp_step(wanted: int | None, last: int) -> int:
+    """A stepper with no step runs to the end."""
+    return last if wanted is None else min(wanted, last)
+
+
+def from_magnitude(magnitude: float) -> int:
+    """The round number at a position of a logarithmic slider."""
+    return round(float(f"{10**magnitude:.2g}"))
