@@ -80,7 +80,8 @@ class Key:
     def tells_methods_apart(self) -> bool:
         """Whether every method, right or wrong, is still on its own after rounding."""
         values = sorted([self.value, *(mistake.value for mistake in self.mistakes)])
-        return all(high - low > 4 * self.tolerance for low, high in pairwise(values))
+        near = Fraction(1, 50) if self.unit == "times" else 0  # ratios are often quoted loosely
+        return all(b - a > max(4 * self.tolerance, near * b) for a, b in pairwise(values))
 
 
 @dataclass(frozen=True, slots=True)
