@@ -1,16 +1,19 @@
 """A parsed course. Every `Markup` is sanitised and already in the right visual order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from markupsafe import Markup
 
 from app.charts import Chart
 from app.language.messages import Message
+
+if TYPE_CHECKING:
+    from app.course.source_file import SourceFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +106,18 @@ class Lecture:
     title: str
     number: str
     summary: str
-    sections: tuple[Section, ...]
+    sections: Sequence[Section]  # parsed on first use
 
     def blocks(self) -> Iterator[Block]:
         return (block for section in self.sections for block in section.blocks)
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedQuestion:
+    question: Question
+    path: str
+    section: str
+    language: str  # that it is written in
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,11 +151,36 @@ class Course:
     has_questions: bool = False
     lab: bool = False
     exam_date: date | None = None
+    question_paths: Mapping[str, str] = field(default_factory=dict)  # by question id
+    # By path and language, for each missing translation.
+    fallbacks: Mapping[tuple[str, str], Lecture] = field(default_factory=dict)
+    files: Mapping[str, "SourceFile"] = field(default_factory=dict)  # the markdown, by name
+    findings: tuple[Finding, ...] = ()  # met in loading; `check_course` adds those of parsing
 
     def title(self, language: str) -> str:
         return self.titles.get(language) or self.titles[self.languages[0]]
 
     def lecture(self, path: str, language: str) -> Lecture:
         """The translation if there is one, or else the source text."""
+        if fallback := self.fallbacks.get((path, language)):
+            return fallback
         versions = self.lectures[path]
         return next(versions[code] for code in (language, *self.languages) if code in versions)
+
+    def question(self, question_id: str, language: str) -> PlacedQuestion | None:
+        """The translation if there is one, or else the source text."""
+        path = self.question_paths.get(question_id)
+        return None if path is None else self._questions_in(path, language).get(question_id)
+
+    def questions(self, language: str) -> Iterator[PlacedQuestion]:
+        for path in dict.fromkeys(self.question_paths.values()):
+            yield from self._questions_in(path, language).values()
+
+    def _questions_in(self, path: str, language: str) -> dict[str, PlacedQuestion]:
+        return {
+            block.id: PlacedQuestion(block, path, section.id, lecture.language)
+            for lecture in (self.lecture(path, self.languages[0]), self.lecture(path, language))
+            for section in lecture.sections
+            for block in section.blocks
+            if isinstance(block, Question)
+        }

@@ -1,0 +1,82 @@
+"""Turns what an author wrote as a link or an image into an address on the site."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from app.course.anchors import safe_id
+from app.course.inventory import name_key
+
+SITE_PAGES = ("", "practice", "review", "exam", "progress", "lab", "glossary", "revision", "search")
+
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[/\\]{2}", re.IGNORECASE)
+# Jekyll's ways of saying "from the top of the site". They are recognised, never evaluated.
+_FILTERED = re.compile(r"""\{\{ *["']/?([^"']*)["'] *\|[^{}]*\}\}|\{% *link +/?([^%]*?) *%\}""")
+_SITE_ROOT = re.compile(r"^(?:\{\{[^{}]*\}\})+/*")
+_PAGE_ENDING = re.compile(r"\.(?:md|markdown|html?)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    address: str
+    lecture: str | None = None
+    anchor: str = ""
+    attachment: str | None = None
+
+
+def is_elsewhere(written: str) -> bool:
+    return bool(_ELSEWHERE.match(written))
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    root_path: str
+    languages: tuple[str, ...]
+    lectures: Mapping[str, str]  # paths, by `name_key`, like the next
+    attachments: Mapping[str, str]
+
+    def find(self, written: str, language: str, path: str) -> Target | None:
+        """What a link in the page `path` leads to, if the course has it."""
+        place, _, anchor = written.strip().partition("#")
+        place, mark, query = place.partition("?")
+        place = unquote(place).replace("\\", "/")
+        place = _SITE_ROOT.sub("/", _FILTERED.sub(r"/\1\2", place))
+        section = safe_id(unquote(anchor))
+        ending = mark + query + (f"#{quote(section)}" if section else "")
+        if not place:
+            return Target(ending or "#", path, section)
+        for name in self._candidates(place, language, path):
+            if attachment := self.attachments.get(name_key(name)):
+                address = f"{self.root_path}/files/{quote(attachment)}"
+                return Target(f"{address}#{anchor}" if anchor else address, attachment=attachment)
+            code, _, rest = name.partition("/")
+            if code not in self.languages:
+                continue
+            home = f"{self.root_path}/{code}/"
+            if lecture := self._lecture(rest):
+                return Target(f"{home}lectures/{quote(lecture)}{ending}", lecture, section)
+            rest = _PAGE_ENDING.sub("", rest) if rest.startswith("glossary.") else rest
+            if rest in SITE_PAGES or (place.startswith("/") and rest.startswith("widgets/")):
+                return Target(home + quote(rest) + ending)
+        return None
+
+    def _candidates(self, place: str, language: str, path: str) -> Iterator[str]:
+        """Names within the course folder, the likeliest first."""
+        if place.startswith("/"):
+            name = posixpath.normpath(place).lstrip("/")
+            yield from (name, f"{language}/{name}", f"{language}/{name.removeprefix('lectures/')}")
+            # A site published under a prefix writes that prefix first.
+            if "/" in name:
+                yield name.partition("/")[2]
+            return
+        # A translation often leaves its images with the source text.
+        for code in (language, *self.languages):
+            yield posixpath.normpath(posixpath.join(code, posixpath.dirname(path), place))
+        yield posixpath.normpath(place)
+
+    def _lecture(self, name: str) -> str | None:
+        key = name_key(name)
+        keys = (_PAGE_ENDING.sub("", key), f"{key}/index", f"{key}/readme")
+        return next((self.lectures[key] for key in keys if key in self.lectures), None)

@@ -1,0 +1,21 @@
+"""`> [!TRAP]` and its kin."""
+
+from markdown_it.token import Token
+
+from app.course.model import Callout
+from app.course.page import Page
+from app.language.messages import Message
+
+KINDS = (
+    *("must-know", "exam", "trap", "precise", "hook", "try"),
+    *("note", "tip", "important", "warning", "caution"),
+)
+
+
+def read_callout(tokens: list[Token], page: Page) -> Callout:
+    kind = tokens[0].meta["kind"]
+    if kind not in KINDS:
+        message = Message("There is no callout “{kind}”, so it is shown as a note.", kind=kind)
+        page.report(page.line(tokens[0]), message, "warning")
+        kind = "note"
+    return Callout(kind, page.html(tokens[1:-1]))

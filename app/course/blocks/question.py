@@ -1,0 +1,95 @@
+"""`> [!QUIZ]` and `> [!NUMERIC]`. A translation takes its key from the source text."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from markdown_it.token import Token
+
+from app.course.configuration import unusable
+from app.course.markdown.parser import siblings
+from app.course.model import Option, Question
+from app.course.page import Page
+from app.exercises.misconceptions import MISCONCEPTIONS
+from app.exercises.registry import EXERCISES
+from app.language.messages import InputError, Message
+from app.language.reading import read_number
+
+_LISTS = ("bullet_list_open", "ordered_list_open")
+_ATTRIBUTES = ("id", "skill", "tolerance", "unit")
+
+
+def read_question(tokens: list[Token], page: Page, name: str, source: Question | None) -> Question:
+    line = page.line(tokens[0])
+    numeric = tokens[0].meta["kind"] == "numeric"
+    prompt: list[Token] = []
+    options: list[Option] = []
+    for part in siblings(tokens[1:-1]):
+        if part[0].type in _LISTS and any("ticked" in token.meta for token in part):
+            options += (_option(item, page, numeric) for item in siblings(part[1:-1]))
+        else:
+            prompt += part
+    question = Question(name, page.html(prompt), tuple(options), numeric=numeric)
+    if not question.prompt:
+        raise InputError(Message("This question has no text."))
+    if source:
+        return _translated(question, source, page, line)
+    if sum(option.correct for option in options) != 1:
+        raise InputError(Message("Mark exactly one option with [x]."))
+    if len(options) < 2 and not numeric:
+        raise InputError(Message("A quiz needs at least two options."))
+    if len({option.value if numeric else option.html for option in options}) < len(options):
+        page.report(line, Message("Two options are the same."))
+    return _with_attributes(question, tokens[0].meta["attributes"], page, line)
+
+
+def unknown_skill(skill: str) -> Message:
+    return Message("There is no skill “{skill}”.", skill=skill)
+
+
+def _option(item: list[Token], page: Page, numeric: bool) -> Option:
+    if "ticked" not in item[0].meta:
+        raise InputError(Message("Start every option with [ ] or [x]."))
+    parts = list(siblings(item[1:-1]))
+    feedback = [token for part in parts if part[0].tag == "blockquote" for token in part[1:-1]]
+    text = [token for part in parts if part[0].tag != "blockquote" for token in part]
+    misconception = item[0].meta["attributes"].get("misconception")
+    if misconception and misconception not in MISCONCEPTIONS:
+        message = Message("There is no misconception “{name}”.", name=misconception)
+        page.report(page.line(item[0]), message, "warning")
+    html = page.html(text[1:2] if len(text) == 3 else text)
+    if not html:
+        raise InputError(Message("An option has no text."))
+    value = read_number(html.striptags()).value if numeric else None
+    return Option(html, page.html(feedback), item[0].meta["ticked"], misconception, value)
+
+
+def _with_attributes(question: Question, given: dict[str, str], page: Page, line: int) -> Question:
+    for name in given.keys() - _ATTRIBUTES:
+        page.report(line, unusable(name, Message("There is no such setting.")))
+    skill = given.get("skill")
+    if skill and skill not in EXERCISES:
+        page.report(line, unknown_skill(skill))
+        skill = None
+    unit = given.get("unit", "")
+    return replace(question, skill=skill, unit=unit, tolerance=_tolerance(question, given))
+
+
+def _tolerance(question: Question, given: dict[str, str]) -> Fraction:
+    try:
+        tolerance = read_number(given.get("tolerance", "0"))
+    except InputError as error:
+        raise InputError(unusable("tolerance", error.message)) from None
+    if tolerance.unit == "percent" and given.get("unit") != "%":
+        key = next(option.value or 0 for option in question.options if option.correct)
+        return abs(tolerance.plain * key)
+    return abs(tolerance.value)
+
+
+def _translated(question: Question, source: Question, page: Page, line: int) -> Question:
+    if len(question.options) != len(source.options) or question.numeric != source.numeric:
+        raise InputError(Message("The options do not match those of the source text."))
+    pairs = list(zip(question.options, source.options, strict=True))
+    if any(own.correct > key.correct or own.value != key.value for own, key in pairs):
+        page.report(line, Message("The answer key differs from that of the source text."))
+    options = tuple(replace(key, html=own.html, feedback=own.feedback) for own, key in pairs)
+    return replace(source, prompt=question.prompt, options=options)

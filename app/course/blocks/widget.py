@@ -1,0 +1,36 @@
+"""A `widget` fence, whose settings are the widget's preset."""
+
+from app.course.blocks.fence import Fence
+from app.course.model import WidgetSlot
+from app.language.messages import InputError, Message
+
+
+def read_widget(fence: Fence) -> WidgetSlot:
+    from app.widgets.registry import WIDGETS  # brings in numpy
+
+    widget = WIDGETS.get(fence.argument)
+    if not widget:
+        raise InputError(
+            Message(
+                "There is no widget “{name}”. These exist: {names}.",
+                name=fence.argument,
+                names=", ".join(WIDGETS),
+            )
+        )
+    preset = {}
+    for name, value in fence.values.items():
+        if name in widget.params.model_fields:
+            preset[name] = _as_typed(value)
+        else:
+            fence.refuse(name, Message("There is no such setting."))
+    return WidgetSlot(
+        fence.id, fence.argument, preset if fence.settings(widget.params, preset) else {}
+    )
+
+
+def _as_typed(value: object) -> str:
+    """A list, or a matrix given row by row, as it would be typed into the widget."""
+    if not isinstance(value, list):
+        return str(value)
+    rows = (row if isinstance(row, list) else [row] for row in value[:100])
+    return ", ".join(item if isinstance(item, str) else "?" for row in rows for item in row)

@@ -1,0 +1,65 @@
+"""course.toml. A faulty setting is reported and left out, and the others still apply."""
+
+import re
+import tomllib
+from datetime import date
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from app.course.inventory import read_text
+from app.course.model import Finding
+from app.language.messages import InputError, Message
+
+FILE = "course.toml"
+
+
+class Configuration(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    source: str = ""
+    languages: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    lab: bool = False
+    exam_date: date | None = None
+    title: dict[str, str] | str = ""  # by language, or one for all
+    description: dict[str, str] | str = ""
+    notice: dict[str, str] | str = ""
+    macros: dict[str, str] = {}
+
+
+class ConfigurationFile:
+    def __init__(self, folder: Path) -> None:
+        self.findings: list[Finding] = []
+        self.text = ""
+        self.settings = self._read(folder / FILE)
+
+    def report(self, near: str, message: Message) -> None:
+        found = re.search(rf"(?<![\w-]){re.escape(near)}(?![\w-])", self.text)
+        line = self.text.count("\n", 0, found.start() if found else 0) + 1
+        self.findings.append(Finding(FILE, line, message, "error"))
+
+    def _read(self, file: Path) -> Configuration:
+        try:
+            self.text = read_text(file) if file.exists() else ""
+            values = tomllib.loads(self.text)
+        except InputError as error:
+            self.report("", error.message)
+            return Configuration()
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            line = re.search(r"line (\d+)", str(error))
+            message = Message("This file cannot be read: {reason}", reason=str(error))
+            self.findings.append(Finding(FILE, int(line[1]) if line else 1, message, "error"))
+            return Configuration()
+        try:
+            return Configuration.model_validate(values)
+        except ValidationError as error:
+            faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+        for name, reason in faults.items():
+            self.report(name, unusable(name, reason))
+        return Configuration.model_validate({k: v for k, v in values.items() if k not in faults})
+
+
+def unusable(name: str, reason: Message | str) -> Message:
+    return Message("The setting “{name}” cannot be used: {reason}", name=name, reason=reason)

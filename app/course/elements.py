@@ -1,0 +1,98 @@
+"""Finishes sanitised HTML: addresses, ids, and frames for what may be too wide."""
+
+import re
+from dataclasses import dataclass
+from html import escape, unescape
+from typing import TYPE_CHECKING
+
+from app.course.addresses import Target, is_elsewhere
+from app.course.markdown.site_tags import SITE_TAG
+from app.language.messages import Message
+
+if TYPE_CHECKING:
+    from app.course.page import Page
+
+_TAG = re.compile(r'<(a|img|video|audio|source|\w+(?=[^>]* id="))\b([^>]*)>|</a>')
+_ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
+_TAG_OR_SITE_TAG = re.compile(f"(?s)(<code.*?</code>|<[^>]*>)|{SITE_TAG.pattern}")
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    line: int
+    target: Target
+
+
+def finish_elements(html: str, page: "Page", line: int) -> str:
+    if '="' in html:
+        html = _TAG.sub(_Rewriter(page, line), html)
+    if "{%" in html:
+        html = _TAG_OR_SITE_TAG.sub(r"\1", html)
+    html = html.replace("<table", '<div class="scroll" tabindex="0"><table')
+    # The page's title is its only h1.
+    return html.replace("</table>", "</table></div>").replace("<h1", "<h2").replace("</h1", "</h2")
+
+
+class _Rewriter:
+    def __init__(self, page: "Page", line: int) -> None:
+        self.page = page
+        self.line = line
+        self.in_link = False
+
+    def __call__(self, tag: re.Match[str]) -> str:
+        name = tag[1]
+        if not name:
+            self.in_link = False
+            return tag[0]
+        attributes = {key: unescape(value) for key, value in _ATTRIBUTE.findall(tag[2])}
+        if anchor := attributes.pop("name", "") or attributes.get("id"):
+            attributes["id"] = self.page.claim(anchor, self.page.line_of(anchor, self.line))
+        if name == "img":
+            return self._image(attributes)
+        self.in_link |= name == "a"
+        for key in attributes.keys() & {"href", "src"}:
+            if address := self._link(attributes.pop(key)):
+                attributes[key] = address
+        return _tag(name, attributes)
+
+    def _link(self, written: str) -> str | None:
+        if is_elsewhere(written):
+            return None if written.lower().startswith("data:") else written
+        address = self._address(written)
+        if not address:
+            message = Message("The link to “{target}” leads nowhere.", target=written)
+            self.page.report(self.line, message)
+        return address
+
+    def _image(self, attributes: dict[str, str]) -> str:
+        written = attributes.get("src", "").strip()
+        description = attributes.setdefault("alt", "")
+        if written.startswith("data:image/"):
+            return _tag("img", attributes)
+        if is_elsewhere(written) and not written.lower().startswith("data:"):
+            # No request may leave the host.
+            text = escape(description or written)
+            return text if self.in_link else f"{_tag('a', {'href': written})}{text}</a>"
+        if address := self._address(written, attachment_only=True):
+            if self.in_link and not description:
+                attributes["alt"] = written.rpartition("/")[2]  # all that names the link
+            return _tag("img", attributes | {"src": address, "loading": "lazy"})
+        message = Message("The image “{target}” is not in the course folder.", target=written)
+        self.page.report(self.line, message, "warning")
+        name = description or written.rpartition("/")[2]
+        return f'<span class="missing-image">{escape(name)}</span>'
+
+    def _address(self, written: str, *, attachment_only: bool = False) -> str | None:
+        page = self.page
+        written = page.masks.restore(written)
+        self.line = page.line_of(written, self.line)
+        target = page.surroundings.addresses.find(written, page.language.code, page.path)
+        if not target or (attachment_only and not target.attachment):
+            return None
+        page.links.append(Link(self.line, target))
+        return target.address
+
+
+def _tag(name: str, attributes: dict[str, str]) -> str:
+    written = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    return f"<{name}{written}>"

@@ -1,0 +1,93 @@
+"""What a course folder holds."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.course.limits import MAX_FILE_BYTES
+from app.language.languages import is_language
+from app.language.messages import InputError, Message
+
+MARKDOWN = (".md", ".markdown")
+MEDIA = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico"),
+    *(".mp4", ".webm", ".mov", ".mp3", ".m4a", ".ogg", ".wav", ".vtt", ".pdf"),
+)
+DOWNLOADS = (
+    *(".pptx", ".ppt", ".docx", ".doc", ".xlsx", ".xls", ".odp", ".odt", ".ods", ".epub"),
+    *(".zip", ".gz", ".tgz", ".csv", ".tsv", ".txt", ".tex", ".bib", ".npy", ".npz"),
+    *(".ipynb", ".py", ".r", ".m", ".jl", ".c", ".cpp", ".h", ".java"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    pages: dict[str, dict[str, str]]  # file names, by language and then path
+    attachments: list[str]
+    layouts: list[str]  # a Jekyll site defines its TeX macros in these
+
+
+def take_inventory(folder: Path) -> Inventory:
+    found = Inventory({}, [], [])
+    for name in sorted(_walk(str(folder), "", folder.resolve())):
+        top, _, rest = name.partition("/")
+        lower = name.lower()
+        if lower.endswith(MARKDOWN) and is_language(top):
+            path = unicodedata.normalize("NFC", rest.rpartition(".")[0])
+            found.pages.setdefault(top, {}).setdefault(path, name)
+        elif lower.endswith(MEDIA + DOWNLOADS):
+            found.attachments.append(name)
+        elif top in ("_layouts", "_includes") and lower.endswith((".html", *MARKDOWN)):
+            found.layouts.append(name)
+    return found
+
+
+def _walk(folder: str, prefix: str, root: Path) -> Iterator[str]:
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name in ("node_modules", "_site"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/", root)
+        elif entry.is_file() and (not entry.is_symlink() or _is_alias(Path(entry.path), root)):
+            yield prefix + entry.name
+
+
+def _is_alias(link: Path, root: Path) -> bool:
+    """Whether a symbolic link leads to a file of its own kind that the course shows anyway."""
+    target = link.resolve()
+    return (
+        target.is_relative_to(root)
+        and target.suffix == link.suffix
+        and not any(part.startswith(".") for part in target.relative_to(root).parts)
+    )
+
+
+def read_text(file: Path) -> str:
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(Message("This file is larger than {n} bytes.", n=MAX_FILE_BYTES))
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(Message("This file is not UTF-8 text. Save it as UTF-8.")) from None
+    except OSError as error:
+        reason = error.strerror
+        raise InputError(Message("This file cannot be read: {reason}", reason=reason)) from None
+
+
+def name_key(name: str) -> str:
+    """Windows and macOS let a link differ from its file in case and in how accents are stored."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def natural_order(path: str) -> list[list[str | int]]:
+    """A folder's index comes first, and week2 before week10."""
+    parts = ["" if part in ("index", "readme") else part for part in name_key(path).split("/")]
+    pieces = (re.split(r"(\d+)", part) for part in parts)
+    return [[int(piece) if piece.isdecimal() else piece for piece in part] for part in pieces]

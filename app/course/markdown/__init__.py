@@ -1,0 +1,1 @@
+"""What Bonsai adds to CommonMark, one rule to a file. `parser.py` lists them in order."""

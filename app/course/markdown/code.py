@@ -1,0 +1,64 @@
+"""Code blocks, coloured by class."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+from pygments import token as kinds
+from pygments.lexer import Lexer
+from pygments.lexers import get_all_lexers, get_lexer_by_name
+
+_COLOURS = {
+    kinds.Comment: "code-comment",
+    kinds.Generic.Prompt: "code-comment",
+    kinds.Keyword: "code-keyword",
+    kinds.Operator.Word: "code-keyword",
+    kinds.Name.Tag: "code-keyword",
+    kinds.Generic.Deleted: "code-keyword",
+    kinds.String: "code-string",
+    kinds.Generic.Inserted: "code-string",
+    kinds.Number: "code-number",
+    kinds.Name.Builtin: "code-name",
+    kinds.Name.Function: "code-name",
+    kinds.Name.Class: "code-name",
+    kinds.Name.Decorator: "code-name",
+}
+CODE_CLASSES = frozenset(_COLOURS.values())
+# Some lexers take time that grows with the square of the text.
+_LONGEST_COLOURED = 20_000
+
+
+def code(md: MarkdownIt) -> None:
+    md.add_render_rule("fence", _block)
+    md.add_render_rule("code_block", _block)
+
+
+def _block(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
+    text = env["masks"].restore(tokens[index].content)
+    name = re.search(r"[\w+#-]+", tokens[index].info)
+    lexer = _lexer(name[0].lower()) if name and len(text) <= _LONGEST_COLOURED else None
+    return f"<pre><code>{_coloured(text, lexer) if lexer else escape(text)}</code></pre>"
+
+
+def _coloured(text: str, lexer: Lexer) -> str:
+    return "".join(
+        f'<span class="{colour}">{escape(part)}</span>'
+        if (colour := _colour(kind))
+        else escape(part)
+        for _, kind, part in lexer.get_tokens_unprocessed(text)
+    )
+
+
+@cache
+def _colour(kind: kinds._TokenType) -> str | None:
+    return next((colour for family, colour in _COLOURS.items() if kind in family), None)
+
+
+@lru_cache(maxsize=64)
+def _lexer(name: str) -> Lexer | None:
+    known = any(name in aliases for _, aliases, *_ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(name) if known else None

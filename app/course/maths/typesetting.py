@@ -1,0 +1,31 @@
+"""Typesets the formulas of one page, which share their macros and equation numbers."""
+
+import re
+from collections.abc import Mapping
+
+from math_core import LatexToMathML
+
+from app.course.maths.dialect import COMMON_MACROS, in_dialect
+from app.course.maths.macros import Macro, Macros
+from app.course.maths.styles import with_classes
+
+_COMMENT = re.compile(r"(?<![\\\d])%.*(?=\n)")
+
+
+class Typesetter:
+    def __init__(self, macros: Mapping[str, Macro], language: str) -> None:
+        self._macros = Macros({**COMMON_MACROS, **macros})
+        self._converter = LatexToMathML(
+            allow_unreliable_rendering=True, fancy_error=False, id_prefix=f"equation-{language}-"
+        )
+
+    def mathml(self, tex: str, *, display: bool) -> str:
+        """Empty for a formula that only defines macros. Raises `InputError` or `LatexError`."""
+        if "%" in tex:
+            # On a formula's last line, % is a percentage that would otherwise vanish unseen.
+            tex = re.sub(r"(?<!\\)%", r"\\%", _COMMENT.sub("", tex))
+        tex = self._macros.expand(tex)
+        if not tex.strip():
+            return ""
+        tex = in_dialect(tex, display=display)
+        return with_classes(self._converter.convert_with_global_state(tex, displaystyle=display))

@@ -1,0 +1,146 @@
+"""One markdown file while it is being parsed: turns its parts into finished HTML."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
+from itertools import accumulate
+from typing import Any, Literal
+
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+from math_core import LatexError
+
+from app.course.addresses import Addresses
+from app.course.anchors import Anchors, safe_id
+from app.course.elements import Link, finish_elements
+from app.course.limits import MAX_NESTING
+from app.course.markdown.masking import MARK, Masks
+from app.course.markdown.parser import PARSER
+from app.course.maths.macros import Macro
+from app.course.maths.typesetting import Typesetter
+from app.course.model import Finding
+from app.course.sanitising import sanitise
+from app.language.direction import isolate_ltr
+from app.language.languages import language
+from app.language.messages import InputError, Message
+
+_TAG_OR_MARK = re.compile(f"<[^>]*>|{MARK.pattern}")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|nbsp|#\d{1,5});")
+_LONGEST_SEARCH = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """All that a page's HTML depends on, apart from its own text and that of its source."""
+
+    addresses: Addresses
+    macros: Mapping[str, Macro]
+    # By path and id. An id that an earlier page took would be graded with that page's key.
+    renamed_questions: Mapping[tuple[str, str], str]
+
+
+class Page:
+    def __init__(self, file: str, path: str, text: str, surroundings: Surroundings) -> None:
+        self.file = file
+        self.path = path
+        self.text = text
+        self.surroundings = surroundings
+        self.language = language(file.partition("/")[0])
+        self.findings: list[Finding] = []
+        self.links: list[Link] = []
+        self.anchors = Anchors()
+        self.masks = Masks()
+        self._typesetter = Typesetter(surroundings.macros, self.language.code)
+        self._typeset: list[str] = []
+        self._env: dict[str, Any] = {"masks": self.masks, "language": self.language.code}
+
+    def parse(self) -> list[Token]:
+        tokens = PARSER.parse(self.masks.mask(self.text, whole_page=True), self._env)
+        for line, message in self.masks.warnings:
+            self.report(line, message, "warning")
+        if deep := next((t for t in tokens if t.level >= MAX_NESTING - 1 and t.map), None):
+            message = Message("This is nested more than {n} deep.", n=MAX_NESTING)
+            self.report(self.line(deep), message)
+        return tokens
+
+    def html(self, tokens: list[Token]) -> Markup:
+        line = next((self.line(token) for token in tokens if token.map), 1)
+        return self._finish(PARSER.renderer.render(tokens, PARSER.options, self._env), line)
+
+    def inline(self, markdown: str, line: int) -> Markup:
+        """For text that was not parsed with the page, such as a caption given in YAML."""
+        masked = self.masks.mask(markdown.strip(), line)
+        return self._finish(PARSER.renderInline(masked, self._env | {"footnotes": {}}), line)
+
+    def line(self, token: Token) -> int:
+        return self.masks.file_line(token.map[0]) if token.map else 1
+
+    def line_of(self, written: str, line: int) -> int:
+        """The first line, from `line` on, that holds this text."""
+        start = self._line_starts[min(line, len(self._line_starts)) - 1]
+        found = self.text.find(written, start, start + _LONGEST_SEARCH)
+        return line + self.text.count("\n", start, max(found, start))
+
+    def report(
+        self, line: int, message: Message, severity: Literal["error", "warning"] = "error"
+    ) -> None:
+        self.findings.append(Finding(self.file, line, message, severity))
+
+    def claim(self, explicit_id: str, line: int) -> str:
+        claimed = self.anchors.claim(explicit_id)
+        if claimed != safe_id(explicit_id):
+            self.report(line, repeated_id(explicit_id))
+        return claimed
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def _finish(self, html: str, line: int) -> Markup:
+        try:
+            html = finish_elements(sanitise(html), self, line)
+        except InputError as error:
+            self.report(line, error.message)
+            return Markup()
+        if "\ufdd0" in html:
+            html = _TAG_OR_MARK.sub(self._unmask, html)
+        html = html.replace("<p></p>", "").strip()
+        return Markup(isolate_ltr(html) if self.language.direction == "rtl" else html)
+
+    def _unmask(self, found: re.Match[str]) -> str:
+        if not found[1]:  # inside a tag, a formula stays as it was written
+            return MARK.sub(lambda mark: escape(self.masks.formula(mark).written), found[0])
+        formula = self.masks.formula(found)
+        if not formula.written:
+            return ""
+        # In the order written, whatever the order shown, so that definitions come first.
+        while len(self._typeset) <= int(found[1]):
+            self._typeset.append(self._next_formula())
+        html = self._typeset[int(found[1])]
+        if not (html and formula.display):
+            return html
+        # A <div> would end the paragraph or the bold text that the formula stands in.
+        tag = "div" if found.string.strip() == found[0] else "span"
+        return f'<{tag} class="scroll formula" tabindex="0">{html}</{tag}>'
+
+    def _next_formula(self) -> str:
+        formula = self.masks.formulas[len(self._typeset)]
+        tex = _ENTITY.sub(lambda entity: unescape(entity[0]), formula.tex)
+        try:
+            return self._typesetter.mathml(tex, display=formula.display)
+        except (InputError, LatexError) as error:
+            reason = error.message if isinstance(error, InputError) else _reason(error)
+        self.report(
+            formula.line, Message("This formula cannot be typeset: {reason}", reason=reason)
+        )
+        return f'<code class="bad-maths" dir="ltr">{escape(formula.written)}</code>'
+
+
+def repeated_id(name: str) -> Message:
+    return Message("The id “{id}” is used more than once.", id=name)
+
+
+def _reason(error: LatexError) -> str:
+    return re.sub(r"^\d+: ", "", str(error))

@@ -1,0 +1,82 @@
+"""The HTML that a page may contain. Everything an author wrote passes through here."""
+
+import re
+
+import nh3
+
+from app.course.limits import MAX_NESTING
+from app.course.markdown.code import CODE_CLASSES
+from app.language.messages import InputError, Message
+
+_MATHML = {
+    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "msub", "msup", "msubsup", "mfrac"),
+    *("msqrt", "mroot", "mover", "munder", "munderover", "mtable", "mtr", "mtd", "mstyle"),
+}
+# A lecture is already inside the page's own landmarks.
+_UNWANTED = {"nav", "header", "footer", "aside", "map", "area"}
+_ALIGNED = {"align"}
+_CELL = {"align", "colspan", "rowspan", "scope"}
+_PLAYER = {"src", "width", "height", "loop", "muted"}
+
+_CLEANER = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS - _UNWANTED | _MATHML | {"tfoot", "video", "audio", "source"},
+    clean_content_tags={"script", "style", "svg", "template", "textarea", "title", "annotation"},
+    attributes={
+        "*": {"id", "dir", "lang", "title"},
+        "a": {"href", "name"},
+        "img": {"src", "alt", "width", "height"},
+        "video": _PLAYER,
+        "audio": _PLAYER,
+        "source": {"src", "type"},
+        "ol": {"start", "type", "reversed"},
+        "details": {"open"},
+        "math": {"display"},
+        "p": _ALIGNED,
+        "div": _ALIGNED,
+        "td": _CELL,
+        "th": _CELL,
+    },
+    allowed_classes={
+        "span": CODE_CLASSES,
+        "td": {"align-center", "align-end"},
+        "th": {"align-center", "align-end"},
+        "li": {"task"},
+        "ol": {"footnotes"},
+    },
+    set_tag_attribute_values={
+        "pre": {"dir": "ltr", "tabindex": "0"},
+        "video": {"controls": ""},
+        "audio": {"controls": ""},
+    },
+    url_schemes={"http", "https", "mailto", "tel", "ftp", "data"},
+    link_rel=None,
+)
+_FRAME = re.compile(
+    r"""<(?:iframe|embed)\b[^<>]*?\bsrc=["']?([^"'<>\s]+)[^<>]*>(?:[^<]*</iframe>)?""", re.I
+)
+# Browsers close the other elements by themselves.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:br|hr|img|p|li|dd|dt|t[dhr]|col|wbr|source|input)\b)([a-z][a-z0-9]*)", re.I
+)
+
+
+def sanitise(html: str) -> str:
+    """Well-formed and harmless, with every attribute in double quotes."""
+    # No request may leave the host, so an embedded page becomes a link to it.
+    html = _FRAME.sub(r'<a href="\1">\1</a>', html)
+    if html.count("<") > 10 * MAX_NESTING:
+        _refuse_deep_nesting(html)
+    return _CLEANER.clean(html)
+
+
+def _refuse_deep_nesting(html: str) -> None:
+    """Parsing HTML takes time that grows with the square of its depth."""
+    opened: list[str] = []
+    for closes, name in _NESTING_TAG.findall(html.lower()):
+        if not closes:
+            opened.append(name)
+        elif name in opened:
+            while opened.pop() != name:
+                pass
+        if len(opened) > MAX_NESTING:
+            raise InputError(Message("This is nested more than {n} deep.", n=MAX_NESTING))
