@@ -1,6 +1,8 @@
 """What a host can set, by command-line option or as a `BONSAI_*` environment variable."""
 
 import hashlib
+import re
+from ipaddress import ip_network
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,16 +21,29 @@ class Settings(BaseSettings):
     reload: bool = False
     database_url: SecretStr | None = None
     instructor_password: SecretStr | None = None
+    trusted_proxies: str = "127.0.0.1,::1"
 
     @field_validator("root_path")
     @classmethod
     def _with_leading_slash_only(cls, path: str) -> str:
+        # It goes into addresses and cookies as it stands.
+        if not re.fullmatch(r"[\w.~/-]*", path, re.ASCII):
+            raise ValueError("use a path such as /bonsai, with ASCII letters, digits and - _ . ~")
         return f"/{path.strip('/')}".rstrip("/")
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _addresses_only(cls, proxies: str) -> str:
+        # uvicorn accepts a host name too, and then never matches it.
+        if proxies != "*":
+            for proxy in proxies.split(","):
+                ip_network(proxy.strip())
+        return proxies
 
     @property
     def data_folder(self) -> Path:
         if self.data:
-            return self.data
+            return self.data.expanduser()
         course = self.course.resolve()
         # The built-in course moves with each install, and its students must not.
         if course == BUILT_IN_COURSE.resolve():

@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import pytest
 
 from app.settings import Settings
+from app.store.database import Database
 from tests.hosting.postgres import running_postgres
 
 
@@ -17,3 +20,10 @@ def settings(request, tmp_path):
         return Settings(data=tmp_path / "data")
     url = request.getfixturevalue("postgres").new_database()
     return Settings(data=tmp_path / "data", database_url=url)
+
+
+@pytest.fixture
+def database(settings):
+    with closing(Database(settings)) as opened:
+        opened.prepare()
+        yield opened
