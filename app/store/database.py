@@ -58,22 +58,40 @@ class Database:
         with self._preparing:
             if self._prepared:
                 return
-            with self._transaction(writes=False) as connection:
+            with self.transaction(writes=False) as connection:
                 revision = migrations.revision_of(connection)
             if revision != migrations.HEAD:
-                with self._transaction(writes=True) as connection:
+                with self.transaction(writes=True) as connection:
                     migrations.upgrade(connection)
             self._prepared = True
+
+    @contextmanager
+    def transaction(self, *, writes: bool) -> Iterator[Connection]:
+        """On the tables as they are, without migrating them first."""
+        try:
+            with self._connect() as connection:
+                if self._is_sqlite:
+                    # A plain BEGIN that later writes fails at once if another has written since.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                elif not writes:
+                    connection.execution_options(isolation_level="REPEATABLE READ")
+                yield connection
+                connection.commit()
+        except exc.DBAPIError as error:
+            if isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError):
+                # A fault of ours. The driver's own text may quote the row, so it stays out of logs.
+                raise RuntimeError(f"{type(error.orig).__name__} in: {error.statement}") from None
+            raise self._failure(error.orig or error) from None
 
     def reading(self) -> AbstractContextManager[Connection]:
         """One consistent snapshot. It blocks, so routes use `read`."""
         self.prepare()
-        return self._transaction(writes=False)
+        return self.transaction(writes=False)
 
     def writing(self) -> AbstractContextManager[Connection]:
         """All or nothing, and on disk when the block ends. It blocks, so routes use `write`."""
         self.prepare()
-        return self._transaction(writes=True)
+        return self.transaction(writes=True)
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -105,23 +123,6 @@ class Database:
                 return await asyncio.get_running_loop().run_in_executor(threads, run)
         except (TimeoutError, migrations.NewerDatabase) as error:
             raise self._failure(error) from None
-
-    @contextmanager
-    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
-        try:
-            with self._connect() as connection:
-                if self._is_sqlite:
-                    # A plain BEGIN that later writes fails at once if another has written since.
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                elif not writes:
-                    connection.execution_options(isolation_level="REPEATABLE READ")
-                yield connection
-                connection.commit()
-        except exc.DBAPIError as error:
-            if isinstance(error, exc.IntegrityError | exc.DataError | exc.ProgrammingError):
-                # A fault of ours. The driver's own text may quote the row, so it stays out of logs.
-                raise RuntimeError(f"{type(error.orig).__name__} in: {error.statement}") from None
-            raise self._failure(error.orig or error) from None
 
     def _connect(self) -> Connection:
         if time.monotonic() < self._resting_until:

@@ -46,7 +46,7 @@ exams = Table(
 )
 
 # What was put to a student: a generated problem or, in an exam, a lecture question. `item` names
-# what is asked: the question's id, or the id of the first problem that had these givens.
+# what is asked: the question's id, or problem/<id> of the first with these givens.
 problems = Table(
     "problems",
     metadata,
@@ -63,7 +63,7 @@ problems = Table(
     Column("position", Integer),
     Column("draft", AnyText, nullable=False),
     Column("created_at", Moment, nullable=False),
-    Index("problems_by_student", "student_id"),
+    Index("problems_by_student", "student_id", "created_at"),
     Index("problems_by_exam", "exam_id"),
 )
 
@@ -89,6 +89,7 @@ attempts = Table(
     Column("language", Text, nullable=False),
     Column("at", Moment, nullable=False),
     Index("attempts_by_student", "student_id", "item"),
+    Index("attempts_by_skill", "student_id", "skill"),
     Index("attempts_by_problem", "problem_id"),
     Index("attempts_by_question", "question_id"),
     Index("attempts_by_misconception", "misconception", "student_id"),

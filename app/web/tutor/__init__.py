@@ -2,6 +2,21 @@
 
 from fastapi import APIRouter
 
+from app.web.tutor import (
+    account,
+    api,
+    exam,
+    practice,
+    printing,
+    problem,
+    progress,
+    questions,
+    review,
+)
 from app.web.tutor.store import open_database
 
 router = APIRouter(lifespan=open_database)
+router.include_router(api.router)
+# Printing comes before the exam, which would take "print" for an exam's id.
+for module in (questions, problem, practice, review, progress, account, printing, exam):
+    router.include_router(module.router, include_in_schema=False)

@@ -1,10 +1,25 @@
-"""The one thing that a visitor should do next."""
+"""The one thing that a visitor should do next, for the home page."""
+
+import asyncio
 
 from fastapi import Request
 from markupsafe import Markup
 
+from app.web.tutor.pages import Tutor
+from app.web.tutor.standing import blank_standing, standing_of
+from app.web.tutor.store import StoreDown
+from app.web.tutor.visitor import Visitor
 from app.web.view import View
+
+_PATIENCE_SECONDS = 1  # the way to the lectures does not wait for a database in trouble
 
 
 async def next_step_card(request: Request, view: View) -> Markup:
-    return Markup()
+    visitor = Visitor(request)
+    try:
+        standing = await asyncio.wait_for(standing_of(visitor, view.course), _PATIENCE_SECONDS)
+    except (StoreDown, TimeoutError):
+        standing = blank_standing(view.course, visitor.now)
+    return view.fragment(
+        "tutor/next_step.html", tutor=Tutor(view), standing=standing, now=visitor.now
+    )

@@ -60,7 +60,7 @@ def upgrade() -> None:
         Column("position", Integer),
         Column("draft", Text, nullable=False),
         Column("created_at", DateTime, nullable=False),
-        Index("problems_by_student", "student_id"),
+        Index("problems_by_student", "student_id", "created_at"),
         Index("problems_by_exam", "exam_id"),
     )
     op.create_table(
@@ -83,6 +83,7 @@ def upgrade() -> None:
         Column("language", Text, nullable=False),
         Column("at", DateTime, nullable=False),
         Index("attempts_by_student", "student_id", "item"),
+        Index("attempts_by_skill", "student_id", "skill"),
         Index("attempts_by_problem", "problem_id"),
         Index("attempts_by_question", "question_id"),
         Index("attempts_by_misconception", "misconception", "student_id"),

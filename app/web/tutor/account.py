@@ -1,0 +1,91 @@
+"""A student's own record: carrying it to another device, signing out, and deleting it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from app.store import students
+from app.web.site import CurrentView
+from app.web.tutor import pages
+from app.web.tutor.visitor import CurrentVisitor, Visitor
+from app.web.view import View
+
+router = APIRouter()
+
+
+@router.get("/{lang}/progress/code")
+async def offer_code(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    return await _ask_student(request, view, visitor, "code", code=None)
+
+
+@router.post("/{lang}/progress/code")
+async def make_code(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    code = await visitor.write(students.new_recovery_code)
+    if code is None:
+        return pages.go_to(request, view.url("progress"))
+    return pages.page(request, view, "code", code=code)
+
+
+@router.get("/{lang}/progress/recover")
+async def ask_for_code(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    return await _recovery_form(request, view, visitor, None)
+
+
+@router.post("/{lang}/progress/recover")
+async def recover(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, code: Annotated[str, Form()] = ""
+) -> Response:
+    if await visitor.recover(code):
+        return visitor.remembered(pages.go_to(request, view.url("progress")))
+    return await _recovery_form(request, view, visitor, code)
+
+
+@router.get("/{lang}/progress/sign-out")
+async def confirm_sign_out(
+    request: Request, view: CurrentView, visitor: CurrentVisitor
+) -> Response:
+    return await _ask_student(request, view, visitor, "sign_out")
+
+
+@router.post("/{lang}/progress/sign-out")
+async def sign_out(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    await visitor.sign_out()
+    return visitor.remembered(pages.go_to(request, view.url("progress", done="signed-out")))
+
+
+@router.get("/{lang}/progress/delete")
+async def confirm_deletion(
+    request: Request, view: CurrentView, visitor: CurrentVisitor
+) -> Response:
+    return await _ask_student(request, view, visitor, "delete")
+
+
+@router.post("/{lang}/progress/delete")
+async def delete(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    await visitor.write(students.remove)
+    await visitor.sign_out()
+    return visitor.remembered(pages.go_to(request, view.url("progress", done="deleted")))
+
+
+async def _ask_student(
+    request: Request, view: View, visitor: Visitor, name: str, **context: None
+) -> Response:
+    has_code = await visitor.read(students.has_recovery_code)
+    if has_code is None:
+        return pages.go_to(request, view.url("progress"))
+    return pages.page(request, view, name, status=200, has_code=has_code, **context)
+
+
+async def _recovery_form(
+    request: Request, view: View, visitor: Visitor, refused: str | None
+) -> Response:
+    would_lose_record = await visitor.read(students.has_recovery_code) is False
+    status = 200 if refused is None else 422
+    return pages.page(
+        request,
+        view,
+        "recover",
+        status=status,
+        refused=refused,
+        would_lose_record=would_lose_record,
+    )

@@ -1,0 +1,93 @@
+"""The pages of a mock exam."""
+
+import math
+import re
+from random import Random
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from app.learning.exam import time_allowed, time_left
+from app.store import exams
+from app.web.errors import Refusal
+from app.web.site import CurrentView
+from app.web.tutor import pages, sitting
+from app.web.tutor.sitting import Sitting
+from app.web.tutor.solving import NOT_YOURS
+from app.web.tutor.store import StoreDown
+from app.web.tutor.visitor import CurrentVisitor, Visitor
+from app.web.view import View
+
+router = APIRouter()
+
+_ANSWER_FIELD = re.compile(r"answer-(\d{1,3})")
+
+
+@router.get("/{lang}/exam")
+async def introduce_exam(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    if exam := await visitor.read(exams.unfinished):
+        return pages.go_to(request, view.url(f"exam/{exam.id}"))
+    items = sitting.plan(view.course, Random())
+    minutes = time_allowed(items).seconds // 60
+    results = await visitor.read(exams.results) or []
+    return pages.page(
+        request, view, "exam", count=len(items), minutes=minutes, results=results, now=visitor.now
+    )
+
+
+@router.post("/{lang}/exam")
+async def start_exam(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    course = view.course
+    if not course.skills and not course.question_paths:
+        raise HTTPException(404)
+    exam = await visitor.enrol_and_write(sitting.start, course, view.language.code, visitor.now)
+    return visitor.remembered(pages.go_to(request, view.url(f"exam/{exam.id}")))
+
+
+@router.get("/{lang}/exam/{exam_id}")
+async def show_exam(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, exam_id: str
+) -> Response:
+    course, language = view.course, view.language.code
+    found = await visitor.read(sitting.find, course, exam_id, language)
+    if found and not found.exam.finished_at and visitor.now >= found.exam.ends_at:
+        found = await visitor.write(sitting.save, course, exam_id, {}, language, visitor.now)
+    if found is None:
+        raise Refusal(404, NOT_YOURS)
+    if found.exam.finished_at:
+        return pages.page(request, view, "exam_report", sitting=found)
+    return _paper(request, view, visitor, found, held_back=False)
+
+
+@router.post("/{lang}/exam/{exam_id}")
+async def save_exam(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, exam_id: str
+) -> Response:
+    form = await request.form()
+    typed = {
+        int(field[1]): text
+        for name, text in form.items()
+        if (field := _ANSWER_FIELD.fullmatch(name)) and isinstance(text, str)
+    }
+    course, language, hand_in = view.course, view.language.code, "hand-in" in form
+    try:
+        found = await visitor.write(
+            sitting.save, course, exam_id, typed, language, visitor.now, hand_in=hand_in
+        )
+    except StoreDown as refusal:
+        return await pages.unsaved(request, view, refusal)
+    if found is None:
+        raise Refusal(404, NOT_YOURS)
+    if found.exam.finished_at or not (hand_in or pages.is_htmx(request)):
+        return pages.go_to(request, view.url(f"exam/{exam_id}"))
+    if pages.is_htmx(request):
+        return pages.fragment(view, "exam_saved", sitting=found, held_back=hand_in)
+    return _paper(request, view, visitor, found, held_back=True)
+
+
+def _paper(
+    request: Request, view: View, visitor: Visitor, found: Sitting, *, held_back: bool
+) -> Response:
+    seconds = math.ceil(time_left(found.exam.ends_at, visitor.now).total_seconds())
+    return pages.page(
+        request, view, "exam_paper", sitting=found, seconds=seconds, held_back=held_back
+    )

@@ -1,0 +1,54 @@
+"""Choosing what to practise."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from app.course.model import Course
+from app.learning.next_step import skill_to_practise
+from app.web.site import CurrentView
+from app.web.tutor import pages, solving
+from app.web.tutor.standing import standing_of
+from app.web.tutor.store import ensure_reachable
+from app.web.tutor.visitor import CurrentVisitor
+
+router = APIRouter()
+
+
+def require_skill(course: Course, skill: str) -> None:
+    if skill not in course.skills:
+        raise HTTPException(404)
+
+
+@router.get("/{lang}/practice")
+async def list_skills(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
+    await ensure_reachable(request)
+    progress = (await standing_of(visitor, view.course)).progress
+    suggested = skill_to_practise(progress.mastery) if progress.mastery else None
+    return pages.page(request, view, "practice", progress=progress, suggested=suggested)
+
+
+@router.get("/{lang}/practice/{skill}")
+async def show_skill(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, skill: str
+) -> Response:
+    require_skill(view.course, skill)
+    progress = (await standing_of(visitor, view.course)).progress
+    return pages.page(request, view, "skill", skill=skill, mastery=progress.mastery[skill])
+
+
+@router.post("/{lang}/practice")
+async def practise_what_is_needed(
+    request: Request, view: CurrentView, visitor: CurrentVisitor
+) -> Response:
+    if not view.course.skills:
+        raise HTTPException(404)
+    progress = (await standing_of(visitor, view.course)).progress
+    return await practise(request, view, visitor, skill_to_practise(progress.mastery))
+
+
+@router.post("/{lang}/practice/{skill}")
+async def practise(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, skill: str
+) -> Response:
+    require_skill(view.course, skill)
+    posed = await visitor.enrol_and_write(solving.pose, skill, "practice", visitor.now)
+    return visitor.remembered(pages.go_to(request, view.url(f"practice/problems/{posed.id}")))

@@ -1,0 +1,63 @@
+"""A student's progress through the course as it stands today."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from app.course.model import Course
+from app.learning.attempts import Attempt, first_tries
+from app.learning.next_step import next_step
+from app.learning.progress import Progress, progress
+from app.store import attempts, exams, problems, properties
+from app.store.database import Connection
+from app.web.tutor.visitor import Visitor
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    progress: Progress
+    exam_date: date | None  # None once it has passed
+    answers: int = 0
+    first_try_share: float = 0  # right and unaided
+    next_lecture: str | None = None  # the first with a question not yet tried
+    open_exam: exams.Exam | None = None
+    enrolled: bool = False
+
+
+def standing(connection: Connection, student: int, course: Course, now: datetime) -> Standing:
+    history = attempts.history(connection, student)
+    day = _upcoming(properties.exam_date(connection, course.exam_date), now)
+    found = progress(history, course.skills, now, day)
+    # What has left the course still counts towards mastery, but cannot be asked again.
+    mistakes = tuple(each for each in found.mistakes if _can_be_asked(each, course))
+    if len(mistakes) < len(found.mistakes):
+        step = next_step(found.mastery, found.due, found.misconceptions, len(mistakes))
+        found = replace(found, mistakes=mistakes, next_step=step)
+    right = {each.item: each.correct and not each.aided for each in first_tries(history)}
+    untried = {path for question, path in course.question_paths.items() if question not in right}
+    return Standing(
+        found,
+        day,
+        answers=len(history),
+        first_try_share=sum(right.values()) / max(len(right), 1),
+        next_lecture=next((path for path in course.paths if path in untried), None),
+        open_exam=exams.unfinished(connection, student),
+        enrolled=True,
+    )
+
+
+async def standing_of(visitor: Visitor, course: Course) -> Standing:
+    return await visitor.read(standing, course, visitor.now) or blank_standing(course, visitor.now)
+
+
+def blank_standing(course: Course, now: datetime) -> Standing:
+    return Standing(progress([], course.skills, now), None)
+
+
+def _upcoming(day: date | None, now: datetime) -> date | None:
+    return day if day and day >= now.date() else None
+
+
+def _can_be_asked(attempt: Attempt, course: Course) -> bool:
+    if problems.is_generated(str(attempt.item)):
+        return attempt.skill in course.skills
+    return attempt.item in course.question_paths
