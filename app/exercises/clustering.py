@@ -192,7 +192,10 @@ def _centroid_mean(weights: list[Fraction], centroids: list[Fraction], index: in
         ),
         solution=(
             nearest,
-            Message("Their sum is {working}.", working=f"{added(members)} = {fixed(total, 2)}"),
+            Message(
+                "Their sum is {working}.",
+                working=working("{} = {}", added(members), fixed(total, 2)),
+            ),
             Message(
                 "The centroid moves to their mean: {working}.",
                 working=working("{} / {} {}", fixed(total, 2), len(members), equals(moved, 3)),

@@ -61,7 +61,7 @@ def _index_bits(count: int, clusters: int) -> Problem:
     return Problem(
         Message(
             "K-means groups the {count} weights of a layer into {clusters} clusters. "
-            "What is the fewest bits that each weight's index can have?",
+            "How many bits does each weight's index need, at the least?",
             count=count,
             clusters=clusters,
         ),
@@ -84,6 +84,7 @@ def _index_bits(count: int, clusters: int) -> Problem:
 
 
 def _draw_width(rng: Random) -> Givens:
+    # At 8 bits two wrong methods agree: 32N = 2ᴺ.
     return {"count": rng.randint(1, 50) * 1000, "bits": rng.randint(2, 7)}
 
 

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, Self
 
 from app.exercises.units import label_of, with_unit
-from app.language.formatting import fixed, number
+from app.language.formatting import number
 from app.language.messages import Message, Plural
 from app.language.reading import Unit, unit_named
 from app.language.translator import Translator
@@ -73,8 +73,7 @@ class Key:
 
     @property
     def shown(self) -> Message | str:
-        value = self.value
-        text = number(value, 12) if self.places is None else fixed(value, self.places)
+        text = number(self.value, 12 if self.places is None else self.places)
         return with_unit(text, self.unit, self.written_unit)
 
     def tells_methods_apart(self) -> bool:

@@ -141,7 +141,7 @@ def _centroid_update(centroid: Fraction, gradients: list[Fraction], lr: Fraction
         solution=(
             Message(
                 "The centroid's gradient is the sum of its members' gradients: {working}.",
-                working=f"{added(gradients)} {equals(total, 2)}",
+                working=working("{} {}", added(gradients), equals(total, 2)),
             ),
             Message(
                 "Subtract the learning rate times that sum: {working}.",

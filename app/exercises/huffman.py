@@ -83,7 +83,8 @@ def _mean_length(counts: list[int]) -> Problem:
                 lengths=listed(lengths, 0),
             ),
             Message(
-                "The mean length is {working} bits.", working=f"{weighted} {equals(answer, 2)}"
+                "The mean length is {working} bits.",
+                working=working("{} {}", weighted, equals(answer, 2)),
             ),
         ),
         widget=widget("huffman", counts=counts),

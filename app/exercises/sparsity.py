@@ -244,7 +244,7 @@ def _survivors_cut(before: Fraction, after: Fraction) -> Problem:
             Message(
                 "{working} is the share of the survivors that stay. "
                 "The question asks for the share that is cut.",
-                working=f"{percent(1 - after)} / {percent(alive)}",
+                working=working("{}% / {}%", 100 * (1 - after), 100 * alive),
             ),
         ),
     )
@@ -268,11 +268,11 @@ def _survivors_cut(before: Fraction, after: Fraction) -> Problem:
         solution=(
             Message(
                 "Before the round, the share of weights left is {working}.",
-                working=f"100% − {percent(before)} = {percent(alive)}",
+                working=working("100% − {}% = {}%", 100 * before, 100 * alive),
             ),
             Message(
                 "The round removes {working} of the original weights.",
-                working=f"{percent(after)} − {percent(before)} = {percent(rise)}",
+                working=working("{}% − {}% = {}%", 100 * after, 100 * before, 100 * rise),
             ),
             Message(
                 "As a share of the survivors, that is {working}.",

@@ -17,7 +17,7 @@ _TWO_PARTS = Message("Two things are stored: an index for each weight, and the c
 
 
 def _draw_layer(rng: Random) -> Givens:
-    bits = rng.choice((1, 2, 2, 3, 3, 4, 4, 5, 6, 8))
+    bits = rng.choice((1, 2, 2, 3, 3, 4, 4, 6, 8))  # at 5, two wrong methods agree: 32N = N × 2ᴺ
     counts = [count for count in _COUNTS if 2 <= count / codebook_size(bits) <= 64]
     return {"count": rng.choice(counts), "bits": bits}
 
@@ -109,12 +109,7 @@ def _kmeans_ratio(count: int, bits: int) -> Problem:
     )
     mistakes = (
         Mistake(limit_ratio(bits), "no-codebook", no_codebook),
-        # Narrow centroids are left out: their ratio is too near 32/N to be told from it.
-        *(
-            Mistake(wrong.ratio, name, feedback)
-            for wrong, name, feedback in _wrong_layouts(count, bits)
-            if name != "narrow-centroids"
-        ),
+        *(Mistake(wrong.ratio, name, why) for wrong, name, why in _wrong_layouts(count, bits)),
         _upside_down(sizes.ratio),
     )
     return Problem(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import Literal
 
 from app.language.messages import InputError, Message
@@ -15,8 +16,8 @@ Unit = Literal["percent", "times", "bits", "bytes", "count"]
 
 _UNITS: dict[Unit, str] = {
     "percent": "%|percent|per cent|بالمئة|بالمائة|في المئة|في المائة|パーセント",
-    "times": r"x|\*|times|-?fold|倍|مرة|مرات|ضعفا?|أضعاف",
-    "bits": "bits?(?:/weight| per (?:weight|index|symbol))?|بتا?|بتات|ビット",
+    "times": r"(?:x|times)(?: smaller)?|\*|-?fold|倍|مرة|مرات|ضعفا?|أضعاف",
+    "bits": "bits?(?:(?:/| per )(?:weight|index|symbol))?|بتا?|بتات|ビット",
     "bytes": "(?-i:B)|bytes?|بايت(?:ات|ا)?|バイト",
     "count": "steps?|weights?|param(?:eter)?s?|entries|clusters?|個|回|ステップ"
     "|خطوة|خطوات|وزنا?|أوزان|معاملا?|معاملات",
@@ -36,16 +37,17 @@ _LOOK_ALIKES = str.maketrans(
 )
 _NUMERAL = r"(?:\d(?:[\d.,٬'_]|\ (?=\d{3}(?!\d|\ ?/)))*|[.,]\d+)"
 _NUMBER = re.compile(
-    rf"""(?:(?:[=≈~≒]|about|approx\.?|約|およそ|حوالي|نحو|تقريبا)\ ?)?
-    (?P<unit_before>[x%])?\ ?(?P<sign>[-+ー])?\ ?
+    rf"""(?:[^\W\d]+\ ?(?=[=≈≒]))?  # the name in "ratio = 3.2"
+    (?:(?:[=≈~≒]|about|approx\.?|約|およそ|حوالي|نحو|تقريبا)\ ?)?
+    (?P<unit_before>[x%])?\ ?(?:\+|(?P<minus>-|minus|マイナス|سالب))?\ ?
     (?:
         (?P<whole>\d+)\ (?=\d+/\d)
     )?
     (?P<numeral>{_NUMERAL})
     (?:
-        \ ?(?:/|:(?=\ ?1(?![\d.,])))\ ?(?P<divisor>{_NUMERAL})
+        \ ?(?:/|(?::|to|対|إلى)(?=\ ?1(?![\d.,])))\ ?(?P<divisor>{_NUMERAL})
       | \ ?分の\ ?(?P<dividend>{_NUMERAL})
-      | (?:e|\ ?[x*]\ ?10\^)\(?(?P<tens>[-+]?\d+)\)?
+      | (?:e|\ ?[x*]\ ?10(?:\^|\*\*))\(?(?P<tens>[-+]?\d+)\)?
       | \ ?(?:\^|\*\*)\ ?\(?(?P<power>[-+]?\d+)\)?
     )?
     \ ?(?P<scale>{"|".join(_SCALES.values())})??
@@ -53,8 +55,9 @@ _NUMBER = re.compile(
     (?:\ ?(?:تقريبا|です))?\.?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_GROUPED = re.compile(r"([1-9]\d{0,2}([,.٬'_ ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?")
+_GROUPED = re.compile(r"([1-9]\d{0,2}([,.٬'_ ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _PLAIN = re.compile(r"(\d*)(?:[.,](\d*))?")
+_JAPANESE = re.compile(r"(?:(\d+)億)?(?:(\d+)万)?(?:(\d)千)?(\d{0,4})")
 _SIMPLE = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?", re.ASCII)
 
 
@@ -62,7 +65,8 @@ _SIMPLE = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?", re.ASCII)
 class Reading:
     value: Fraction  # as written: "80%" is 80, with the unit "percent"
     unit: Unit | None = None
-    # "1,024" is read as 1024, but someone who writes decimal commas meant this.
+    # "1,024" is read as 1024, but someone who writes decimal commas meant 1.024; and "1 KB" as
+    # 1000 bytes, but it may be 1024.
     alternative: Fraction | None = None
 
     @property
@@ -82,16 +86,14 @@ def read_number(text: str) -> Reading:
         raise InputError(Message("Type a number."))
     if re.fullmatch(r"[\d.,]+ ?-", tidy):
         raise InputError(Message("Put the minus sign before the digits, as in −0.97."))
-    parts = _NUMBER.fullmatch(tidy)
+    parts = _NUMBER.fullmatch(_JAPANESE.sub(_in_digits, tidy))
     if not parts or (parts["unit_before"] and parts["unit"]):
         raise _unreadable()
-    value = _magnitude(parts) * (-1 if parts["sign"] in ("-", "ー") else 1)
-    unit = parts["unit"] or parts["unit_before"] or ""
-    return Reading(
-        value,
-        unit_named(unit),
-        value / 1000 if re.fullmatch(r"[1-9]\d{0,2},\d{3}", parts["numeral"]) else None,
-    )
+    if parts["scale"] and (parts["divisor"] or parts["dividend"]):
+        raise _unreadable()  # is "1/2 million" half a million, or one in two million?
+    value = _magnitude(parts) * (-1 if parts["minus"] else 1)
+    unit = unit_named(parts["unit"] or parts["unit_before"] or "")
+    return Reading(value, unit, _alternative(parts, value, unit))
 
 
 def unit_named(word: str) -> Unit | None:
@@ -101,24 +103,63 @@ def unit_named(word: str) -> Unit | None:
 
 def split_numbers(text: str) -> list[str]:
     """The items of a typed list. Commas separate, unless semicolons or spaces alone do."""
-    tidy = _tidy(text.replace("٫", ".")).replace("؛", ";").strip("[]() ,;")
+    tidy = _tidy(re.sub(r"[\[\]()]", " ", text.replace("٫", "."))).replace("؛", ";").strip(" ,;")
     if ";" in tidy:
         return [item.strip() for item in tidy.split(";")]
     tidy = tidy.replace(" %", "%")
     if " " in tidy and not re.search(r", | ,|\.|,\d+,", tidy):
         return tidy.split()
+    items = tidy.split(", ")
+    if len(items) > 1 and _have_decimal_commas(items):
+        return items
     return re.split(" ?, ?| ", tidy) if tidy else []
+
+
+def _have_decimal_commas(items: list[str]) -> bool:
+    """The zeros of "0,3, 0,5" show that it is two numbers, not four."""
+    return all(re.fullmatch(r"[-+]?\d+(?:,\d+)?%?", item) for item in items) and any(
+        re.match(r"[-+]?0,|.*,0\d", item) for item in items
+    )
 
 
 def _tidy(text: str) -> str:
     # NFKC alone would turn 10² into 102 and 1½ into 11/2.
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    if any(map(_hides_a_digit, re.sub(r"[\d⁰¹²³⁴-⁹¼-¾⅐-⅞]", "", text))):
+        raise _unreadable()
     text = re.sub("[⁻⁺]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
-    if re.search("[₀-₉①-⑳]", text):
-        raise _unreadable()
     text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    text = re.sub(r"ー(?= ?[\d.])", "-", text)  # what the minus key gives in Japanese input
     return " ".join(re.sub(r"\d", lambda digit: str(int(digit[0])), text).split())
+
+
+def _hides_a_digit(character: str) -> bool:
+    """Such as ① or ₂, which would join the digits beside it."""
+    return any(map(str.isdigit, unicodedata.normalize("NFKC", character)))
+
+
+def _in_digits(number: re.Match[str]) -> str:
+    """4万5000 is 45000. One with a single part, such as 4.5万, is left to the grammar."""
+    sizes = (10**8, 10**4, 10**3, 1)
+    parts = [(int(n), size) for n, size in zip(number.groups(), sizes, strict=True) if n]
+    if len(parts) < 2:
+        return number[0]
+    touches = number.string[: number.start()][-1:] + number.string[number.end() :][:1]
+    if re.search(r"[\d.,]", touches) or any(
+        n * size >= above for (_, above), (n, size) in pairwise(parts)
+    ):
+        raise _unreadable()
+    return str(sum(n * size for n, size in parts))
+
+
+def _alternative(parts: re.Match[str], value: Fraction, unit: Unit | None) -> Fraction | None:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}\.?", parts["numeral"]):
+        alone = not (parts["divisor"] or parts["dividend"] or parts["power"])
+        return value / 1000 if alone else None
+    if unit in ("bits", "bytes") and (scale := (parts["scale"] or "").lower()) in ("k", "m"):
+        return value * Fraction(1024, 1000) ** (1 if scale == "k" else 2)
+    return None
 
 
 def _magnitude(parts: re.Match[str]) -> Fraction:
@@ -146,8 +187,7 @@ def _magnitude(parts: re.Match[str]) -> Fraction:
 
 
 def _numeral(text: str) -> Fraction:
-    if text.count(".") > 1 or "," in text:
-        text = text.removesuffix(".")  # the full stop of a sentence
+    text = re.sub("[.,]$", "", text)  # the punctuation of a sentence
     grouped = _GROUPED.fullmatch(text)
     # A single dot is always a decimal point.
     if grouped and not re.fullmatch(r"\d+\.\d+", text):
