@@ -1,0 +1,22 @@
+import pytest
+
+from app.course.loading import load_course
+from app.resources import BUILT_IN_COURSE
+from tests.content.passages import Passage
+
+
+@pytest.fixture(scope="session")
+def course():
+    return load_course(BUILT_IN_COURSE)
+
+
+@pytest.fixture
+def read(course, lang):
+    """read("pruning#traps") gives that section, once in each language."""
+
+    def section(address):
+        path, section_id = address.split("#")
+        [found] = (s for s in course.lectures[path][lang].sections if s.id == section_id)
+        return Passage(found.blocks)
+
+    return section

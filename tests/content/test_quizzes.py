@@ -1,0 +1,150 @@
+"""A translation takes its key from the source by position, so each language is worked afresh."""
+
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+from app.numerics import huffman
+from app.numerics.finetuning import descend
+from app.numerics.pruning import sparsity_of
+from app.numerics.storage import codebook_size, limit_ratio, storage
+from tests.content.passages import numbers_in, percent, rounded
+
+
+def fine_tuning_rate(rate):
+    return {"key": rate / 10, "same-rate": rate, "larger-rate": rate * 10}
+
+
+def alexnet_gain():
+    sparsity = sparsity_of(Fraction(9))
+    return {
+        "key": percent(sparsity),
+        "inverse-sparsity": percent(1 - sparsity),
+        "ratio-as-percent": 90,
+    }
+
+
+def ratio_4x4(*givens):
+    assert sorted(givens) == [2, 4, 4, 32]
+    size = storage(16, 2)
+    return {
+        "key": size.ratio,
+        "no-codebook": size.original_bits / size.index_bits,
+        "codebook-only": size.original_bits / size.codebook_bits,
+        "entries-as-bits": rounded(
+            size.original_bits / (16 * codebook_size(2) + size.codebook_bits), 2
+        ),
+    }
+
+
+def million_weights(_, bits):
+    return {
+        "key": rounded(storage(10**6, int(bits)).ratio),
+        "entries-as-bits": limit_ratio(codebook_size(int(bits))),
+    }
+
+
+def update_one_centroid(*givens):
+    centroid, *gradients, rate = (Fraction(str(given)) for given in givens)
+    steps = {
+        "key": sum(gradients),
+        "added-gradients": -sum(gradients),
+        "averaged-gradients": sum(gradients) / len(gradients),
+        "absolute-gradients": sum(map(abs, gradients)),
+    }
+    return {name: rounded(descend(centroid, step, rate), 4) for name, step in steps.items()}
+
+
+def mean_code_length(*givens):
+    counts, lengths = ([int(given) for given in half] for half in (givens[:4], givens[4:]))
+    assert huffman.code_lengths(counts) == lengths
+    return {"key": huffman.mean_bits(counts, lengths), "unweighted-lengths": sum(lengths) / 4}
+
+
+SOLVERS = {
+    "fine-tuning-rate": fine_tuning_rate,
+    "alexnet-gain": alexnet_gain,
+    "ratio-4x4": ratio_4x4,
+    "million-weights": million_weights,
+    "update-one-centroid": update_one_centroid,
+    "mean-code-length": mean_code_length,
+}
+
+# The answers that are words: a phrase of the key that no other option has, in en, ar and ja.
+PHRASES = {
+    "one-iteration": ("then fine-tuning", "ثم", "枝刈りし、"),
+    "why-l1-reaches-zero": ("pull is constant", "L1 ثابت", "L1では一定"),
+    "penalty-and-method": (
+        "L2 on the weights. Slimming: L1",
+        "L2 على الأوزان، وفي Slimming جزاء L1",
+        "L2、Slimmingは γ にL1",
+    ),
+    "why-no-speed-up": ("decoded", "تُفكّ", "復号"),
+    "smallest-without-loss": ("Pruning with", "معاً", "併用"),
+    "lossless-stage": ("Huffman", "هوفمان", "ハフマン"),
+    "ratios-combined": ("Under 36", "أقل من 36", "36倍未満"),
+    "squeezenet-baseline": ("Uncompressed AlexNet", "AlexNet غير", "圧縮前のAlexNet"),
+}
+
+
+@pytest.fixture
+def quizzes(course, lang):
+    return {placed.question.id: placed.question for placed in course.questions(lang)}
+
+
+def key_of(quiz):
+    [key] = (option for option in quiz.options if option.correct)
+    return key
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_keys_and_misconceptions_give_the_numbers_offered(quizzes, name):
+    quiz = quizzes[name]
+    offered = {
+        "key" if option.correct else option.misconception: numbers_in(option.html)[-1]
+        for option in quiz.options
+    }
+    for method, value in SOLVERS[name](*numbers_in(quiz.prompt)).items():
+        assert offered[method] == pytest.approx(float(value)), method
+
+
+def test_the_most_lopsided_counts_gain_most(quizzes):
+    def mean_bits(option):
+        counts = [int(count) for count in numbers_in(option.html)]
+        return huffman.mean_bits(counts, huffman.code_lengths(counts))
+
+    quiz = quizzes["when-huffman-helps"]
+    assert min(quiz.options, key=mean_bits).correct
+    for option in quiz.options:
+        assert mean_bits(option) in numbers_in(option.feedback)
+
+
+@pytest.mark.parametrize("name", PHRASES)
+def test_keys_in_words(course, quizzes, lang, name):
+    phrase = PHRASES[name][course.languages.index(lang)]
+    quiz = quizzes[name]
+    assert [option for option in quiz.options if phrase in option.html.striptags()] == [
+        key_of(quiz)
+    ]
+
+
+def test_every_quiz_is_checked_here(quizzes):
+    assert quizzes.keys() == {*SOLVERS, *PHRASES, "when-huffman-helps"}
+
+
+def test_four_options_each_with_its_own_feedback(quizzes):
+    for quiz in quizzes.values():
+        assert len({option.feedback for option in quiz.options if option.feedback}) == 4
+
+
+def test_neither_place_nor_length_gives_the_key_away(quizzes):
+    places = Counter(quiz.options.index(key_of(quiz)) for quiz in quizzes.values())
+    assert len(places) == 4
+    assert max(places.values()) <= len(quizzes) / 3
+
+    def key_is_longest(quiz):
+        wrong = (option for option in quiz.options if not option.correct)
+        return all(len(key_of(quiz).html.striptags()) > len(o.html.striptags()) for o in wrong)
+
+    assert sum(map(key_is_longest, quizzes.values())) <= len(quizzes) / 4
