@@ -44,10 +44,11 @@ def messages_in_use() -> Catalog:
     """Every message in the source and the templates."""
     catalog = Catalog()
     keywords = {"_": None, "Message": None, "ngettext": (1, 2), "Plural": (1, 2)}
+    options = {"**.html": {"silent": "false"}}  # or a broken template would seem to have none
     for folder, method in (
         (SOURCE, ("**.py", "python")),
         (TEMPLATES, ("**.html", "jinja2.ext:babel_extract")),
     ):
-        for file, line, text, *_ in extract_from_dir(folder, [method], keywords=keywords):
+        for file, line, text, *_ in extract_from_dir(folder, [method], options, keywords):
             catalog.add(text, locations=[(file, line)])
     return catalog

@@ -36,9 +36,8 @@ class Bonsai(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         # Outside FastAPI's own layers, so that their 413 and 500 answers get the headers too.
         routes = super().build_middleware_stack()
-        return Security(
-            CompressMiddleware(static_files(routes, self.state.site.settings.root_path))
-        )
+        root_path = self.state.site.settings.root_path
+        return Security(CompressMiddleware(static_files(routes, root_path)), root_path)
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:

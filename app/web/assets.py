@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import cache
 
 from markupsafe import Markup
 from servestatic import ServeStaticASGI
@@ -9,7 +10,7 @@ from starlette.types import ASGIApp
 
 from app.resources import SOURCE, STATIC, TEMPLATES
 
-_CORE_SHEETS = ("tokens", "base", "layout", "controls", "prose", "figures", "widgets", "print")
+_FOUNDATION = ("tokens", "base", "layout", "controls", "prose")
 
 
 def _release_hash() -> str:
@@ -21,14 +22,17 @@ def _release_hash() -> str:
     return digest.hexdigest()[:10]
 
 
-def _core_styles() -> Markup:
-    sheets = "".join((STATIC / f"css/core/{name}.css").read_text("utf-8") for name in _CORE_SHEETS)
-    return Markup(re.sub(r"/\*.*?\*/|\n *", " ", sheets, flags=re.DOTALL))
-
-
 RELEASE = _release_hash()
-# Sent inside each page: on a slow link, a separate file delays the first text by a round trip.
-CORE_STYLES = _core_styles()
+
+
+@cache
+def core_styles(root_path: str) -> Markup:
+    """Sent inside each page: on a slow link, a separate file delays the text by a round trip."""
+    first = [STATIC / f"css/core/{name}.css" for name in _FOUNDATION]
+    rest = sorted(set(STATIC.glob("css/core/*.css")) - set(first))
+    sheets = "".join(file.read_text("utf-8") for file in first + rest)
+    sheets = sheets.replace("url(static:", f"url({url(root_path, '')}")
+    return Markup(re.sub(r"/\*.*?\*/|\n *", " ", sheets, flags=re.DOTALL))
 
 
 def url(root_path: str, name: str) -> str:

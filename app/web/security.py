@@ -7,7 +7,7 @@ from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.web.assets import CORE_STYLES
+from app.web.assets import core_styles
 from app.web.errors import error_response
 
 _SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
@@ -22,12 +22,12 @@ def _style_source(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _headers(frame_ancestors: str) -> list[tuple[bytes, bytes]]:
+def _headers(styles: str, frame_ancestors: str) -> list[tuple[bytes, bytes]]:
     policy = (
         "default-src 'none'; script-src 'self'; connect-src 'self'; font-src 'self'; "
         "img-src 'self' data:; media-src 'self'; base-uri 'none'; form-action 'self'; "
         # plotly adds an empty <style> and fills it through the CSSOM.
-        f"style-src 'self' {_style_source(CORE_STYLES)} {_style_source('')}; "
+        f"style-src 'self' {_style_source(styles)} {_style_source('')}; "
         f"frame-ancestors {frame_ancestors}"
     )
     return [
@@ -39,13 +39,12 @@ def _headers(frame_ancestors: str) -> list[tuple[bytes, bytes]]:
     ]
 
 
-_FRAMED = _headers("*")
-_UNFRAMED = [*_headers("'none'"), (b"x-frame-options", b"DENY")]
-
-
 class Security:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, root_path: str) -> None:
         self.app = app
+        styles = core_styles(root_path)
+        self.framed = _headers(styles, "*")
+        self.unframed = [*_headers(styles, "'none'"), (b"x-frame-options", b"DENY")]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -53,7 +52,8 @@ class Security:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = [*message["headers"], *(_FRAMED if _FRAMEABLE in scope else _UNFRAMED)]
+                policy = self.framed if _FRAMEABLE in scope else self.unframed
+                headers = [*message["headers"], *policy]
                 # Whatever does not say that it may be kept could be personal.
                 if all(name != b"cache-control" for name, _ in message["headers"]):
                     headers.append((b"cache-control", b"no-store"))

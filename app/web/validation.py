@@ -6,11 +6,24 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 
 from app.language.messages import InputError, Message
 from app.web.errors import error_response
 from app.web.preference import preferred_view
 from app.web.site import site_of
+
+
+class Complaint(BaseModel):
+    loc: list[str | int]
+    msg: str
+    type: str
+
+
+class InvalidInput(BaseModel):
+    """The body of a 422 answer. `loc` names the parameter."""
+
+    detail: list[Complaint]
 
 
 def explain(error: Mapping[str, Any]) -> Message:
@@ -30,7 +43,9 @@ def explain(error: Mapping[str, Any]) -> Message:
         case "literal_error" | "enum":
             choices = context["expected"].replace("'", "").replace(" or ", ", ")
             return Message("Choose one of: {choices}.", choices=choices)
-        case "missing":
+        case "too_long":
+            return Message("Give {limit} or fewer.", limit=context["max_length"])
+        case "too_short" | "missing":
             return Message("This is needed.")
     return Message("This value cannot be used.")
 

@@ -16,6 +16,7 @@ from app.widgets import example
 from app.widgets.contract import Params, Step, Weight, Widget, clamp_step
 
 SIZE = len(example.WEIGHTS)
+MAX_CELL_LENGTH = 2 * SIZE - 2  # any longer, and it can be a whole matrix
 
 
 class KMeansParams(Params):
@@ -30,13 +31,22 @@ class KMeansParams(Params):
     )
     step: Step | None = Field(None, description="Moves to make. Left out: run to the end.")
 
+    @field_validator("weights", mode="before")
+    @classmethod
+    def _or_pasted_into_one_cell(cls, cells: object) -> object:
+        if isinstance(cells, list):
+            return next((cell for cell in cells if len(str(cell)) > MAX_CELL_LENGTH), cells)
+        return cells
+
     @field_validator("weights", "start")
     @classmethod
     def _of_the_right_length(cls, values: tuple[float, ...], info: ValidationInfo) -> object:
         wanted = SIZE if info.field_name == "weights" else codebook_size(info.data.get("bits", 2))
         if values is not None and len(values) != wanted:
             raise InputError(
-                Message("Numbers needed: {wanted}. Given: {given}.", wanted=wanted, given=len(values))
+                Message(
+                    "Numbers needed: {wanted}. Given: {given}.", wanted=wanted, given=len(values)
+                )
             )
         return values
 
@@ -99,6 +109,4 @@ def _without_float_noise(centroids: kmeans.Floats, largest: float) -> kmeans.Flo
     return centroids.round(13 - math.floor(math.log10(max(largest, 1e-100)))) + 0.0
 
 
-KMEANS = Widget(
-    "kmeans", Message("K-means, step by step"), KMeansParams, KMeansResult, compute
-)
+KMEANS = Widget("kmeans", Message("K-means, step by step"), KMeansParams, KMeansResult, compute)

@@ -1,0 +1,53 @@
+"""Between a query string and a widget's parameters."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import parse_qsl, quote
+
+from app.language.formatting import typed
+from app.language.messages import Message
+from app.web.errors import Refusal
+from app.widgets.contract import Params, Widget
+
+MAX_QUERY_LENGTH = 8000
+
+Typed = dict[str, str | list[str]]
+
+
+def pairs(query: str) -> list[tuple[str, str]]:
+    if len(query) > MAX_QUERY_LENGTH:
+        raise Refusal(414, Message("That address is too long."))
+    return parse_qsl(query, keep_blank_values=True)
+
+
+def typed_values(widget: Widget[Any, Any], given: Iterable[tuple[str, str]]) -> Typed:
+    """Of repeated values the last counts, as a pressed button's does, except in a list."""
+    values: Typed = {}
+    items: dict[str, list[str]] = {}
+    for name, value in given:
+        if name not in widget.defaults:
+            continue
+        if name in widget.lists:
+            items.setdefault(name, []).append(value)
+        else:
+            values[name] = value
+    values.update((name, each if len(each) > 1 else each[0]) for name, each in items.items())
+    # An empty box leaves an optional parameter out.
+    return {n: v for n, v in values.items() if v != "" or widget.defaults[n] is not None}
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return typed(value) if isinstance(value, int | float) else str(value or "")
+
+
+def canonical(widget: Widget[Any, Any], params: Params) -> str:
+    """The shortest query that gives these parameters."""
+    return "&".join(
+        f"{name}={quote(as_text(value).replace(' ', ''), safe=',')}"
+        for name, value in vars(params).items()
+        if value != widget.defaults[name]
+    )
