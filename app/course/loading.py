@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from app.course import glossary
+from app.course import glossary, messages_file
 from app.course.addresses import Addresses
 from app.course.anchors import safe_id
 from app.course.blocks.question import unknown_skill
@@ -55,9 +55,10 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
         code: files[texts[code][glossary.PATH][0]] for code in lectures.pop(glossary.PATH)
     }
     skills = _known(settings.skills, toml)
+    catalogues, miswritten = _catalogues(folder, languages)
     return Course(
         folder,
-        _fingerprint(toml.text, surroundings, files),
+        _fingerprint(toml.text, surroundings, files, catalogues),
         languages,
         paths,
         lectures,
@@ -72,7 +73,8 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
         question_paths,
         _fallbacks(lectures, languages, root_path, previous),
         files,
-        (*toml.findings, *unread),
+        catalogues,
+        (*toml.findings, *unread, *miswritten),
     )
 
 
@@ -195,6 +197,25 @@ def _fallbacks(
     return fallbacks
 
 
-def _fingerprint(toml: str, surroundings: Surroundings, files: Mapping[str, SourceFile]) -> str:
+def _catalogues(folder: Path, languages: Iterable[str]) -> tuple[dict[str, Path], list[Finding]]:
+    usable, findings = {}, []
+    for code in languages:
+        if (file := folder / code / messages_file.FILE).exists():
+            catalog = messages_file.read_messages(folder, code)
+            if isinstance(catalog, Finding):
+                findings.append(catalog)
+            else:
+                usable[code] = file
+                findings += messages_file.unknown_placeholders(catalog, code)
+    return usable, findings
+
+
+def _fingerprint(
+    toml: str,
+    surroundings: Surroundings,
+    files: Mapping[str, SourceFile],
+    catalogues: Mapping[str, Path],
+) -> str:
     digests = [(name, file.text.digest) for name, file in files.items()]
-    return hashlib.sha256(repr((toml, surroundings, digests)).encode()).hexdigest()[:12]
+    messages = [file.read_bytes() for file in catalogues.values()]
+    return hashlib.sha256(repr((toml, surroundings, digests, messages)).encode()).hexdigest()[:12]

@@ -155,6 +155,7 @@ class Course:
     # By path and language, for each missing translation.
     fallbacks: Mapping[tuple[str, str], Lecture] = field(default_factory=dict)
     files: Mapping[str, "SourceFile"] = field(default_factory=dict)  # the markdown, by name
+    catalogues: Mapping[str, Path] = field(default_factory=dict)  # the usable ones, by language
     findings: tuple[Finding, ...] = ()  # met in loading; `check_course` adds those of parsing
 
     def title(self, language: str) -> str:
@@ -166,6 +167,13 @@ class Course:
             return fallback
         versions = self.lectures[path]
         return next(versions[code] for code in (language, *self.languages) if code in versions)
+
+    def shows(self, attachment: str) -> bool:
+        """Whether a page links to this file. No other is served. May parse every page."""
+        files = sorted(self.files.values(), key=lambda file: not file.parsed.ready)
+        if not files or attachment not in files[0].surroundings.addresses.attachments.values():
+            return False
+        return any(attachment in file.parsed().attachments for file in files)
 
     def question(self, question_id: str, language: str) -> PlacedQuestion | None:
         """The translation if there is one, or else the source text."""

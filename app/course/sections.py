@@ -46,7 +46,8 @@ class Parsed:
     questions: Mapping[str, Question] = field(default_factory=dict)
     fences: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     anchors: frozenset[str] = frozenset()
-    links: tuple[Link, ...] = ()
+    links: tuple[Link, ...] = ()  # to a section
+    attachments: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)
@@ -80,7 +81,8 @@ class SectionBuilder:
             self.questions,
             self.fences,
             frozenset(page.anchors.taken),
-            tuple(page.links),
+            tuple(link for link in page.links if link.target.anchor),
+            frozenset(filter(None, (link.target.attachment for link in page.links))),
         )
 
     def _drafts(self, tokens: list[Token]) -> list[_Draft]:

@@ -1,0 +1,27 @@
+"""Everything that is wrong with a course, with its file and line."""
+
+from collections.abc import Iterator
+
+from app.course.checks.drift import drift
+from app.course.checks.references import broken_anchors, repeated_questions, unshown_includes
+from app.course.checks.stamps import stale_sections
+from app.course.inventory import natural_order
+from app.course.model import Course, Finding
+
+
+def check_course(course: Course) -> list[Finding]:
+    """Parses every page that is not parsed yet."""
+    findings = _findings(course)
+    return sorted(findings, key=lambda finding: (natural_order(finding.file), finding.line))
+
+
+def _findings(course: Course) -> Iterator[Finding]:
+    yield from course.findings
+    for file in course.files.values():
+        yield from file.parsed().findings
+        yield from repeated_questions(file)
+        yield from unshown_includes(file)
+        if file.source:
+            yield from drift(file, file.source)
+    yield from broken_anchors(course)
+    yield from stale_sections(course)

@@ -1,0 +1,41 @@
+"""Faults that involve more than one page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from app.course.model import Course, Finding
+from app.course.page import repeated_id
+from app.course.source_file import SourceFile
+from app.language.messages import Message
+
+_INCLUDE = re.compile(r"^ {0,3}(\{%-? *include[^%\n]*%\})", re.MULTILINE)
+
+
+def broken_anchors(course: Course) -> Iterator[Finding]:
+    versions: defaultdict[str, dict[str, SourceFile]] = defaultdict(dict)
+    for file in course.files.values():
+        versions[file.lecture.path][file.lecture.language] = file
+    for file in course.files.values():
+        for link in file.parsed().links:
+            path, anchor = link.target.lecture, link.target.anchor
+            if path is None or anchor == "top":
+                continue
+            shown = versions[path].get(file.lecture.language) or next(iter(versions[path].values()))
+            if anchor not in shown.parsed().anchors:
+                message = Message("{file} has no section “{id}”.", file=shown.name, id=anchor)
+                yield Finding(file.name, link.line, message, "error")
+
+
+def repeated_questions(file: SourceFile) -> Iterator[Finding]:
+    for given in file.text.question_ids:
+        if renamed := file.surroundings.renamed_questions.get((file.lecture.path, given)):
+            line = file.parsed().block_lines.get(renamed, 1)
+            yield Finding(file.name, line, repeated_id(given), "error")
+
+
+def unshown_includes(file: SourceFile) -> Iterator[Finding]:
+    body = file.text.body
+    if include := _INCLUDE.search(body):
+        message = Message("Template tags are not run, so {tag} shows nothing.", tag=include[1])
+        yield Finding(file.name, body.count("\n", 0, include.start()) + 1, message, "warning")

@@ -1,0 +1,34 @@
+"""The images and other files that a course's pages refer to."""
+
+from urllib.parse import quote
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from starlette.staticfiles import StaticFiles
+
+from app.course.inventory import MEDIA
+from app.web.site import CurrentSite
+
+router = APIRouter(include_in_schema=False)
+
+# A drawing needs its own styles, and must not act as a page of this site.
+_SVG_POLICY = (
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+)
+
+
+@router.api_route("/files/{name:path}", methods=["GET", "HEAD"])
+def attachment(name: str, request: Request, site: CurrentSite) -> Response:
+    if not site.course.shows(name):
+        raise HTTPException(404)
+    files = StaticFiles(directory=site.course.folder, check_dir=False)
+    path, status = files.lookup_path(name)
+    if not status:
+        raise HTTPException(404)
+    response = files.file_response(path, status, request.scope)
+    response.headers["Cache-Control"] = "no-cache" if site.settings.reload else "max-age=600"
+    if name.lower().endswith(".svg"):
+        response.headers["Content-Security-Policy"] = _SVG_POLICY
+    if not name.lower().endswith(MEDIA):
+        saved_as = quote(name.rpartition("/")[2])
+        response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{saved_as}"
+    return response
