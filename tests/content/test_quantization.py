@@ -46,13 +46,15 @@ def test_the_stepper_takes_its_time_to_reach_the_lectures_centroids(read):
 
 
 def test_the_stepper_prompts(read):
-    widget = read("kmeans-quantization#worked-example").widget
+    section = read("kmeans-quantization#worked-example")
+    widget = section.widget
     for fewer, more in pairwise(widget(bits=bits, step=None) for bits in (1, 2, 3, 4)):
         assert more.mse < fewer.mse
         assert more.total_bits > fewer.total_bits
-    # A reader who counts on from the preset's seed soon meets a start that gets stuck.
-    others = [widget(seed=seed, step=None) for seed in (31, 32, 33)]
-    assert any(other.mse > 2 * other.best_mse for other in others)
+    seeds = [31, 32, 33]
+    assert section.lists(seeds)
+    ends = [widget(seed=seed, step=None) for seed in seeds]
+    assert {end.mse > 2 * end.best_mse for end in ends} == {True, False}  # only some get stuck
 
 
 def test_the_storage_of_the_matrix(read):
