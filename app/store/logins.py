@@ -1,0 +1,53 @@
+"""The browsers in which the instructor has signed in."""
+
+import secrets
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from app.store.students import digest
+from app.store.tables.teaching import logins
+
+LASTS = timedelta(days=14)
+REMEMBERED = timedelta(days=365)  # after it has ended
+
+
+class Login(NamedTuple):
+    token_hash: str
+    time_zone: str
+    ends_at: datetime
+
+
+def begin(connection: Connection, time_zone: str, now: datetime) -> str:
+    """Gives the token for the browser."""
+    connection.execute(delete(logins).where(logins.c.ends_at < now - REMEMBERED))
+    token = secrets.token_urlsafe(24)
+    connection.execute(insert(logins), Login(digest(token), time_zone, now + LASTS)._asdict())
+    return token
+
+
+def find(connection: Connection, tokens: Collection[str]) -> Login | None:
+    """It may have ended."""
+    own = select(logins).where(logins.c.token_hash.in_(map(digest, tokens)))
+    row = connection.execute(own).first()
+    return Login(*row) if row else None
+
+
+def forget(connection: Connection, login: Login) -> None:
+    connection.execute(delete(logins).where(logins.c.token_hash == login.token_hash))
+
+
+def end_all(connection: Connection, now: datetime) -> None:
+    connection.execute(update(logins).where(logins.c.ends_at > now).values(ends_at=_ended(now)))
+
+
+def end(connection: Connection, login: Login, now: datetime) -> None:
+    own = logins.c.token_hash == login.token_hash
+    connection.execute(update(logins).where(own).values(ends_at=_ended(now)))
+
+
+def _ended(now: datetime) -> datetime:
+    """Long enough ago for a replica whose clock is behind."""
+    return now - timedelta(days=1)

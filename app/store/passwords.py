@@ -1,0 +1,63 @@
+"""The instructor's password, of which only a hash is kept."""
+
+import secrets
+import unicodedata
+from datetime import datetime
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+from sqlalchemy import Connection, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from app.store import logins
+from app.store.tables.teaching import instructor
+
+# Argon2id in 19 MiB. The default of 64 would take the server past its memory budget.
+_HASHER = PasswordHasher(time_cost=3, memory_cost=19 * 1024, parallelism=1)
+# No two of these look alike, and sixteen of them are 78 bits.
+_ALPHABET = "23456789abcdefghjkmnpqrstvwxyz"
+
+
+def generate() -> str:
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+
+
+def hashed(password: str) -> str:
+    """Slow by design, like `matches`: call neither on the event loop or in a transaction."""
+    return _HASHER.hash(_as_meant(password))
+
+
+def matches(password_hash: str, password: str) -> bool:
+    try:
+        return _HASHER.verify(password_hash, _as_meant(password))
+    except VerifyMismatchError:
+        return False
+
+
+def current(connection: Connection, *, lock: bool = False) -> str | None:
+    query = select(instructor.c.password_hash)
+    password_hash: str | None = connection.scalar(query.with_for_update() if lock else query)
+    return password_hash
+
+
+def swap(connection: Connection, old: str | None, new: str, now: datetime) -> bool:
+    """Replaces the hash and ends every login, unless another process has replaced `old` first."""
+    if old is None:
+        insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(instructor)
+        first = insert.values(id=1, password_hash=new).on_conflict_do_nothing()
+        return connection.scalar(first.returning(instructor.c.id)) is not None
+    change = update(instructor).where(instructor.c.password_hash == old).values(password_hash=new)
+    if not connection.execute(change).rowcount:
+        return False
+    logins.end_all(connection, now)
+    return True
+
+
+def reset(connection: Connection, new: str, now: datetime) -> None:
+    while not swap(connection, current(connection, lock=True), new, now):
+        pass  # a server's first start came between the two
+
+
+def _as_meant(password: str) -> bytes:
+    """Alike when typed in full-width letters, or pasted with a space at either end."""
+    return unicodedata.normalize("NFKC", password).strip().encode(errors="surrogatepass")
