@@ -15,7 +15,7 @@ _OPEN_FILES = 10_240
 
 
 def listen(host: str, port: int) -> socket.socket:
-    _allow_more_connections()
+    allow_more_connections()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
@@ -50,7 +50,7 @@ def _network_addresses() -> list[str]:
     return [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
 
 
-def _allow_more_connections() -> None:
+def allow_more_connections() -> None:
     if sys.platform != "win32":
         import resource
 

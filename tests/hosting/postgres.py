@@ -35,7 +35,7 @@ class Postgres:
         return self.url(name)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k ''"
         self.run("pg_ctl", "start", "--options", options, "--log", "log")
 
     def crash(self):
