@@ -1,0 +1,1 @@
+"""The lab: compresses a real network, stage by stage, into a real file."""

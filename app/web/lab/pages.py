@@ -1,0 +1,169 @@
+"""The lab and its experiments. A page that is still running asks for itself again."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import ValidationError
+
+from app.lab import history
+from app.lab.experiments import EXPERIMENTS
+from app.lab.pool import Pool, Progress, QueueFullError, Recipes
+from app.lab.recipe import REFERENCE, Recipe
+from app.lab.results import Outcome, Result
+from app.language.messages import Message
+from app.web.lab import presenting
+from app.web.lab.access import QUEUE_FULL, RETRY_LATER, LabPool, new_ticket
+from app.web.site import CurrentView
+from app.web.validation import explain
+from app.web.view import View
+
+# Long enough that a change of bits is answered at once, short enough to keep the bar moving.
+_PATIENCE = 0.6
+
+Ticket = Annotated[str, Query(max_length=32)]
+
+router = APIRouter(prefix="/{lang}/lab", include_in_schema=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Where a page's runs stand: ready, under way, refused or, with nothing set, not asked for."""
+
+    outcomes: list[Outcome] | None = None
+    progress: Progress | None = None
+    ticket: str | None = None
+    notice: Message | None = None
+
+
+_CANCELLED = Wait(notice=Message("The run was cancelled."))
+_FULL = Wait(notice=QUEUE_FULL)
+
+
+@router.get("")
+async def show_lab(
+    request: Request,
+    view: CurrentView,
+    pool: LabPool,
+    past: str = "",
+    ticket: Ticket = "",
+    replaces: Ticket = "",
+) -> Response:
+    """Runs the recipe in the address, if there is one."""
+    asked = request.query_params
+    given = {name: asked[name] for name in Recipe.model_fields if name in asked}
+    recipe, errors = _read_recipe(given)
+    wait = _CANCELLED if "cancelled" in asked else Wait()
+    if given and not errors and wait is not _CANCELLED:
+        if replaces:
+            pool.cancel(replaces)
+        wait = await _wait(pool, (recipe, REFERENCE), ticket)
+    runs = history.read_runs(past)
+    outcome, reference = wait.outcomes or (None, None)
+    if isinstance(outcome, Result):
+        runs = history.with_run(runs, history.run_of(recipe, outcome))
+    response = _page(
+        request,
+        view,
+        "lab/lab.html",
+        wait,
+        path="lab",
+        query=recipe.query() if given else {},
+        past=history.write_runs(runs),
+        recipe=recipe,
+        typed_seed=given["seed"] if "seed" in errors else recipe.seed,
+        errors=errors,
+        result=outcome if isinstance(outcome, Result) else None,
+        outcome=outcome,
+        reference=reference,
+        runs=runs,
+    )
+    if errors:
+        response.status_code = 422
+    return response
+
+
+@router.get("/experiments/{name}")
+async def show_experiment(
+    request: Request,
+    view: CurrentView,
+    pool: LabPool,
+    name: str,
+    seed: Annotated[int, Query(ge=0, lt=2**32)] = REFERENCE.seed,
+    past: str = "",
+    ticket: Ticket = "",
+) -> Response:
+    if not (experiment := EXPERIMENTS.get(name)):
+        raise HTTPException(404)
+    wait = await _wait(pool, experiment.seeded(seed), ticket)
+    return _page(
+        request,
+        view,
+        "lab/experiment.html",
+        wait,
+        path=f"lab/experiments/{name}",
+        query={"seed": str(seed)},
+        past=history.write_runs(history.read_runs(past)),
+        experiment=experiment,
+        seed=seed,
+        outcomes=wait.outcomes and dict(zip(experiment.recipes, wait.outcomes, strict=True)),
+    )
+
+
+@router.post("/cancel")
+async def cancel(request: Request, view: CurrentView, pool: LabPool, ticket: Ticket) -> Response:
+    pool.cancel(ticket)
+    kept = {name: request.query_params.get(name) for name in (*Recipe.model_fields, "past")}
+    return RedirectResponse(view.url("lab", **kept, cancelled=1) + "#outcome", 303)
+
+
+def _read_recipe(given: dict[str, str]) -> tuple[Recipe, dict[str, Message]]:
+    """With the reference's value for whatever is missing or wrong."""
+    try:
+        return Recipe.model_validate(given), {}
+    except ValidationError as invalid:
+        errors = {str(error["loc"][0]): explain(error) for error in invalid.errors()}
+    usable = {name: value for name, value in given.items() if name not in errors}
+    return Recipe.model_validate(usable), errors
+
+
+async def _wait(pool: Pool, recipes: Recipes, ticket: str) -> Wait:
+    ticket = ticket or new_ticket()
+    try:
+        state = await pool.wait(recipes, ticket, _PATIENCE)
+    except QueueFullError:
+        return _FULL
+    if isinstance(state, Progress):
+        return Wait(progress=state, ticket=ticket)
+    return Wait(state) if state else _CANCELLED
+
+
+def _page(
+    request: Request,
+    view: View,
+    template: str,
+    wait: Wait,
+    *,
+    path: str,
+    query: dict[str, str],
+    past: str,
+    **context: Any,
+) -> Response:
+    response = view.page(
+        request,
+        template,
+        wait=wait,
+        path=path,
+        query=query,
+        past=past or None,
+        # Without a change of address, a browser would only scroll to the #fragment.
+        turn=new_ticket()[:4],
+        experiments=EXPERIMENTS.values(),
+        show=presenting,
+        **context,
+    )
+    if wait is _FULL:
+        response.status_code = 429
+        response.headers.update(RETRY_LATER)
+    return response
