@@ -1,13 +1,11 @@
 """The one grader, for generated problems and for the numeric questions of lectures."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from app.exercises.contract import Key, Mistake
-from app.exercises.units import meanings, with_unit
+from app.exercises.units import as_multiple, factor, meanings, with_unit
 from app.language.formatting import significant
 from app.language.messages import InputError, Message
 from app.language.reading import Reading, read_number
@@ -34,7 +32,7 @@ class Grade:
 def grade(key: Key, text: str) -> Grade:
     """Where the text can be read in two ways, the student gets the benefit of the doubt."""
     try:
-        reading = _read(text, key)
+        reading = read_number(text, "" if key.unit else key.written_unit or "")
     except InputError as error:
         return Grade("unreadable", note=error.message)
     values = _values(reading, key)
@@ -66,25 +64,18 @@ def grade(key: Key, text: str) -> Grade:
     return graded("wrong", value)
 
 
-def _read(text: str, key: Key) -> Reading:
-    if key.written_unit and key.unit is None:
-        # The author's own unit may be typed too, and the M of its "MB" is then no million.
-        unit, typed = (unicodedata.normalize("NFKC", part) for part in (key.written_unit, text))
-        if typed.strip().casefold().endswith(unit.casefold()):
-            text = re.sub(rf".{{{len(unit)}}}\s*$", "", text)
-    return read_number(text)
-
-
 def _values(reading: Reading, key: Key) -> list[Fraction]:
     written = [reading.value] + ([reading.alternative] if reading.alternative else [])
-    values = [meant for value in written for meant in meanings(value, reading.unit, key.unit)]
     if reading.unit == "percent" and key.written_unit == "":
-        values += written  # the author may have asked for a percentage in words alone
-    return values
+        return [reading.plain, *written]  # the author may have asked for a percentage in words
+    if key.unit is None and (multiple := as_multiple(key.written_unit or "")):
+        in_full = [v * factor(reading.unit, multiple.unit) / multiple.value for v in written]
+        return in_full if reading.unit in ("bits", "bytes") else written + in_full
+    return [meant for value in written for meant in meanings(value, reading.unit, key.unit)]
 
 
 def _within(value: Fraction, target: Fraction | int, tolerance: Fraction) -> bool:
-    return abs(value - target) <= tolerance + abs(target) * _FLOAT_NOISE
+    return abs(value - target) <= tolerance + abs(target * _FLOAT_NOISE)
 
 
 def _is_rounding(value: Fraction, target: Fraction | int) -> bool:

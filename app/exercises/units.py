@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from app.language.messages import Message
-from app.language.reading import Unit
+from app.language.messages import InputError, Message
+from app.language.reading import Reading, Unit, read_number
 
 _SIGNS: dict[Unit | None, str] = {"percent": "%", "times": "×"}
 _FACTORS: dict[tuple[Unit | None, Unit | None], Fraction] = {
@@ -36,4 +36,17 @@ def meanings(value: Fraction, typed: Unit | None, wanted: Unit | None) -> list[F
         return [value * 100, value]
     if wanted == "percent" and typed is None and abs(value) == 1:
         return [value, value * 100]
-    return [value * _FACTORS.get((typed, wanted), 1)]
+    return [value * factor(typed, wanted)]
+
+
+def factor(typed: Unit | None, wanted: Unit | None) -> Fraction:
+    return _FACTORS.get((typed, wanted), Fraction(1))
+
+
+def as_multiple(written: str) -> Reading | None:
+    """What one of an author's unit stands for, if it is a multiple such as "MB" or "million"."""
+    try:
+        one = read_number(f"1 {written}")
+    except InputError:
+        return None
+    return one if one.value > 1 else None

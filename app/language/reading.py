@@ -75,13 +75,18 @@ class Reading:
         return self.value / 100 if self.unit == "percent" else self.value
 
 
-def read_number(text: str) -> Reading:
-    """Raises `InputError`, with the cause, rather than guess."""
+def read_number(text: str, own_unit: str = "") -> Reading:
+    """Raises `InputError`, with the cause, rather than guess.
+
+    `own_unit` may follow the number and changes nothing: with "MB", "6.9 MB" is just 6.9.
+    """
     if _SIMPLE.fullmatch(text):
         return Reading(Fraction(text))
     if len(text) > MAX_LENGTH:
         raise InputError(Message("That is too long for a number."))
     tidy = _tidy(text)
+    if own_unit:
+        tidy = re.sub(rf" ?{re.escape(_fold(own_unit))}\.?$", "", tidy, flags=re.IGNORECASE)
     if not tidy:
         raise InputError(Message("Type a number."))
     if re.fullmatch(r"[\d.,]+ ?-", tidy):
@@ -97,7 +102,7 @@ def read_number(text: str) -> Reading:
 
 
 def unit_named(word: str) -> Unit | None:
-    tidy = unicodedata.normalize("NFKC", word).translate(_LOOK_ALIKES).strip()
+    tidy = _fold(word)
     return next((name for name, words in _UNITS.items() if re.fullmatch(words, tidy, re.I)), None)
 
 
@@ -123,10 +128,14 @@ def _have_decimal_commas(items: list[str]) -> bool:
 
 
 def _tidy(text: str) -> str:
-    # NFKC alone would turn 10² into 102 and 1½ into 11/2.
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     if any(map(_hides_a_digit, re.sub(r"[\d⁰¹²³⁴-⁹¼-¾⅐-⅞]", "", text))):
         raise _unreadable()
+    return _fold(text)
+
+
+def _fold(text: str) -> str:
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    # NFKC alone would turn 10² into 102 and 1½ into 11/2.
     text = re.sub("[⁻⁺]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
     text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)

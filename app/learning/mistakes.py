@@ -31,7 +31,7 @@ def to_redo(attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
     return tuple(reversed(waiting.values()))
 
 
-def recurring(attempts: Sequence[Attempt]) -> tuple[Recurring, ...]:
+def recurring(attempts: Sequence[Attempt], at_least: int = RECURS_AT) -> tuple[Recurring, ...]:
     """Those not yet overcome come first, and then the most frequent."""
     items: dict[str, set[Hashable]] = {}
     latest: dict[str, Attempt] = {}
@@ -50,7 +50,7 @@ def recurring(attempts: Sequence[Attempt]) -> tuple[Recurring, ...]:
     found = (
         Recurring(name, len(items[name]), last.at, last.skill, overcome(name, last))
         for name, last in latest.items()
-        if len(items[name]) >= RECURS_AT
+        if len(items[name]) >= at_least
     )
     return tuple(sorted(found, key=lambda each: (each.overcome, -each.count)))
 

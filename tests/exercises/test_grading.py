@@ -1,0 +1,132 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.exercises.contract import Key, Mistake
+from app.exercises.grading import grade
+from app.exercises.registry import EXERCISES
+from app.language.translator import built_in_translator
+
+say = built_in_translator("en").text
+
+
+def key_of(skill, **givens):
+    return EXERCISES[skill].problem(givens).key
+
+
+def written(value, tolerance="0", unit="", mistakes=()):
+    return Key.written(Fraction(value), Fraction(tolerance), unit, mistakes)
+
+
+RATIO = key_of("kmeans-ratio", count=16, bits=2)  # 3.2
+BITS = key_of("kmeans-storage", count=16, bits=2)  # 160
+CODEBOOK = key_of("codebook-size", count=1000, bits=5)  # 1024
+SHARE = key_of("ratio-to-sparsity", ratio=5)  # 80%
+NINTH = key_of("ratio-to-sparsity", ratio=9)  # 88.88...%
+HALF = key_of("sparsity-to-ratio", sparsity=0.68)  # 3.125
+UPDATE = key_of("centroid-update", centroid=1.5, gradients=[0.03, 0.01, -0.02], lr=1.0)  # 1.48
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        (RATIO, ["3.2", "3.20", "3,2", "3,200", "٣٫٢", "3.2倍", "16/5", "320%"], ["3.21", "3.2%"]),
+        (BITS, ["160", "160 bits", "20 B", "20バイト", "٢٠ بايت"], ["160 B", "20", "160.4", "161"]),
+        (CODEBOOK, ["1024", "1,024", "2^10", "128 bytes", "1 kbit"], ["1.024", "1000"]),
+        (SHARE, ["80", "80%", "٨٠٪", "0.8", "4/5"], ["0.8%", "8", "-80"]),
+        (NINTH, ["88.9", "88.89%", "0.889", "8/9"], ["89", "88.8", "0.9"]),
+        (HALF, ["3.12", "3.13", "3.125"], ["3.11", "3.14", "3.1"]),
+        (UPDATE, ["1.48", "1.480", "1,480", "1.4799999999999998"], ["-1.48", "1.481"]),
+        (written("0.8"), ["0.8", "80%", "٨٠٪", "0.8000000000000002"], ["80", "0.81"]),
+        (written("80"), ["80", "80%"], ["0.8"]),
+        (written("80", unit="%"), ["80", "٨٠٪", "0.8"], ["0.8%"]),
+        (written("0.5", unit="％"), ["0.5", "0.5%", "0.005"], ["50%", "50"]),
+        (written("100", unit="%"), ["100", "1"], ["1%"]),
+        (written("20", unit="bytes"), ["20", "20 B", "160 bits"], ["160"]),
+        (written("6.9", "0.05", "MB"), ["6.9", "6.85", "6.95 MB", "6.9mb", "６．９ＭＢ"], ["6.96"]),
+        (
+            written("6.9", unit="MB"),
+            ["6.9 MB\u200f", "6.9㎆", "6.9 MB.", "6900 KB"],
+            ["6.9 KB", "6.9 B"],
+        ),
+        (written("4", unit="m²"), ["4 m²", "4"], ["16"]),
+        (written("61", unit="million"), ["61", "61 million", "61M", "6100万"], ["62M"]),
+    ],
+)
+def test_verdicts(key, right, wrong):
+    assert [text for text in right if grade(key, text).verdict != "correct"] == []
+    assert [text for text in wrong if grade(key, text).verdict != "wrong"] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "misconception"),
+    [
+        (RATIO, "16", "no-codebook"),
+        (RATIO, "4×", "codebook-only"),
+        (BITS, "4 bytes", "no-codebook"),
+        (BITS, "20", "bytes-for-bits"),
+        (NINTH, "90%", "ratio-as-percent"),
+        (NINTH, "0.9", "ratio-as-percent"),
+        (UPDATE, "1.52", "added-gradients"),
+        (UPDATE, "1.4933", "averaged-gradients"),
+        (UPDATE, "1.49", "averaged-gradients"),
+        (UPDATE, "1.44", "absolute-gradients"),
+        (key_of("kmeans-ratio", count=64, bits=3), "10.7", "no-codebook"),
+        (RATIO, "7", None),
+    ],
+)
+def test_the_mistake_is_named(key, text, misconception):
+    assert grade(key, text).misconception == misconception
+
+
+def test_feedback_has_the_numbers_of_the_problem():
+    assert say(grade(RATIO, "16").mistake.feedback).startswith(
+        "That is 32/N = 32/2, which leaves out the codebook."
+    )
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "reading", "shown"),
+    [
+        (RATIO, "1,024", "1024", "1,024×"),
+        (RATIO, "3,200", "3.2", "3.2×"),
+        (BITS, "20 B", "160", "160 bits"),
+        (SHARE, "0.8", "80", "80%"),
+        (SHARE, "0.75", "75", "75%"),
+        (UPDATE, "ー０．９７", "-0.97", "−0.97"),
+        (written("6.9", unit="MB"), "7 MB", "7", "7 MB"),
+    ],
+)
+def test_the_reading_is_echoed_in_the_unit_asked_for(key, text, reading, shown):
+    result = grade(key, text)
+    assert (result.reading, say(result.shown)) == (Fraction(reading), shown)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "note"),
+    [(HALF, "3.1", "Close"), (NINTH, "88.8", "Close"), (BITS, "160 B", "Check the unit")],
+)
+def test_a_near_miss_says_why(key, text, note):
+    assert say(grade(key, text).note).startswith(note)
+
+
+@pytest.mark.parametrize("text", ["", "nan", "0.97-", "3.2 or 16", "1/0", "9" * 500])
+def test_unreadable_is_not_wrong(text):
+    result = grade(RATIO, text)
+    assert (result.verdict, result.reading, result.mistake) == ("unreadable", None, None)
+    assert result.note
+
+
+def test_an_author_s_wrong_values_get_their_own_feedback():
+    low, high = Mistake(Fraction("3.9"), None, "Low."), Mistake(4, "codebook-only", "High.")
+    key = written("3.2", "0.1", "×", [low, high])
+    assert [grade(key, text).mistake for text in ("3.92", "3.98x", "5")] == [low, high, None]
+
+
+@given(st.text() | st.text("0123456789.,-/e%xB ", max_size=8))
+def test_any_text_gets_a_verdict_that_can_be_shown(text):
+    for key in (RATIO, SHARE, BITS, written("6.9", unit="MB")):
+        result = grade(key, text)
+        assert (result.verdict == "unreadable") == (result.reading is None) == (not result.shown)
