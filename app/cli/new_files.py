@@ -1,0 +1,29 @@
+"""Writes a set of files whole or not at all, and never over anything."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+
+def write_new_files(files: Mapping[Path, str]) -> None:
+    if taken := [str(file) for file in files if os.path.lexists(file)]:
+        fail(f"Nothing was written, because this would overwrite {', '.join(taken)}.")
+    written: list[Path] = []
+    try:
+        for file, text in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("x", encoding="utf-8", newline="\n") as output:
+                written.append(file)
+                output.write(text)
+    except OSError as error:
+        for file in written:
+            file.unlink()
+        fail(f"Nothing was written. {error.filename or 'The disk'}: {error.strerror}.")
+
+
+def fail(reason: str) -> NoReturn:
+    typer.echo(reason, err=True)
+    raise typer.Exit(1)

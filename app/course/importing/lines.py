@@ -1,0 +1,119 @@
+"""Reads notes as lines, each with the mark that its author put in front of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from app.course.importing.scripts import SENTENCE_END, Script, Side
+
+_WRAP_WIDTH = 55
+
+
+class Doubt(NamedTuple):
+    line: int
+    reason: str
+
+
+class Shape(Enum):
+    PLAIN = auto()
+    HEADING = auto()
+    BULLET = auto()
+    NUMBERED = auto()
+    OPTION = auto()
+    ROW = auto()
+    RULE = auto()
+    CODE = auto()
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    shape: Shape
+    mark: str
+    text: str  # after the mark; a row's cells are parted by tabs
+    after_gap: bool = False
+    indented: bool = False
+
+    @property
+    def whole(self) -> str:
+        return f"{self.mark} {self.text}".strip()
+
+    @property
+    def cells(self) -> list[str]:
+        return [cell.strip() for cell in self.text.split("\t")]
+
+
+_MARKS = {
+    Shape.RULE: re.compile(r"()(?:[-=_*─━—]\s*){3,}$"),
+    Shape.HEADING: re.compile(r"(#{1,6})\s+(?=\S)"),
+    # "- 0.5 = 1.5" carries on a sum.
+    Shape.BULLET: re.compile(r"([•◦▪‣●○・]|[-*](?=\s)(?!\s+[\d.]+\s*(?:[-−+×*/=]|$)))\s*(?=\S)"),
+    Shape.NUMBERED: re.compile(
+        r"(\d{1,2}(?:\.\d{1,2})*[.)](?=\s)|\d{1,2}[．）](?!\d)|[(（]\d{1,2}[)）])\s*(?=\S)"
+    ),
+    Shape.OPTION: re.compile(
+        r"(\(?(?:[A-Ea-e]|[أابجد]|هـ)[.)](?=\s)|（?[A-EＡ-Ｅアイウエオ][．）])\s*(?=\S)"
+    ),
+}
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`~]*$")
+_PIPE_ROW = re.compile(r"\|\s(?>.*?\s\|).*\|")
+_PIPE_RULE = re.compile(r"\|(\s*:?-+:?\s*\|)+")
+_INVISIBLE = re.compile("[\x00-\x08\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def read_lines(text: str, script: Script) -> list[Line]:
+    lines: list[Line] = []
+    tail = ""
+    for line in _marked_lines(_INVISIBLE.sub("", text)):
+        if lines and _carries_on(lines[-1], tail, line, script):
+            space = "" if not script.spaced and script.letter.match(line.text) else " "
+            lines[-1] = replace(lines[-1], text=lines[-1].text + space + line.text)
+        else:
+            lines.append(line)
+        tail = line.text
+    return lines
+
+
+def _marked_lines(text: str) -> Iterator[Line]:
+    numbered = enumerate(text.splitlines(), 1)
+    after_gap = True
+    for number, raw in numbered:
+        if fence := _FENCE.match(raw):
+            yield Line(number, Shape.CODE, "", _code(raw, fence[1], numbered), after_gap)
+        elif raw.strip() and not _PIPE_RULE.fullmatch(raw.strip()):
+            yield Line(number, *_parts(raw), after_gap, indented=raw.startswith(("  ", "\t")))
+        after_gap = not raw.strip()
+
+
+def _code(opening: str, fence: str, rest: Iterator[tuple[int, str]]) -> str:
+    code = [opening.strip()]
+    for _, raw in rest:
+        if raw.strip().startswith(fence) and not raw.strip().strip(fence[0]):
+            break
+        code.append(raw)
+    return "\n".join([*code, fence])
+
+
+def _parts(raw: str) -> tuple[Shape, str, str]:
+    text = raw.strip()
+    if _PIPE_ROW.fullmatch(text):
+        return Shape.ROW, "", re.sub(r"\s\|(?=\s)", "\t", text[1:-1])
+    for shape, pattern in _MARKS.items():
+        if (mark := pattern.match(text)) and "\t" not in text[mark.end() :]:
+            return shape, mark[1], text[mark.end() :]
+    return (Shape.ROW, "", raw) if "\t" in text else (Shape.PLAIN, "", text)
+
+
+def _carries_on(previous: Line, tail: str, line: Line, script: Script) -> bool:
+    """Whether an editor wrapped one sentence over the two. `tail` is the last line as typed."""
+    if line.after_gap or line.shape is not Shape.PLAIN or previous.shape in (Shape.ROW, Shape.CODE):
+        return False
+    side = script.side(line.text)
+    if side is Side.BOTH or side is not script.side(tail):
+        return False
+    unfinished = tail.endswith((",", "،", "、")) or not SENTENCE_END.search(tail)
+    if side is Side.FIRST:
+        return unfinished and len(tail) >= _WRAP_WIDTH and line.text[0].islower()
+    return unfinished and len(tail) * script.density >= _WRAP_WIDTH
