@@ -1,3 +1,35 @@
+"""`bonsai new`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from app.cli.new_files import fail, write_new_files
+from app.resources import SOURCE
+
+STARTER = SOURCE / "course" / "starter"
+
 commands = typer.Typer()
+
+
+@commands.command()
+def new(
+    course: Annotated[Path, typer.Argument(file_okay=False, help="A new or empty folder.")],
+) -> None:
+    """Write a small working course to start from."""
+    # A fresh repository, with only .git in it, counts as empty.
+    if any(course.glob("[!.]*")):
+        fail(f"Nothing was written, because {course} is not empty. Name a new folder.")
+    write_new_files(
+        {
+            course / file.relative_to(STARTER): file.read_text("utf-8")
+            for file in sorted(STARTER.rglob("*"))
+            if file.is_file()
+        }
+    )
+    typer.echo(
+        f"Wrote a course in English, Arabic and Japanese to {course}. To see it as you edit:"
+    )
+    typer.echo(f"  bonsai serve {shlex.quote(str(course))} --reload")
