@@ -1,0 +1,51 @@
+"""The glossary as a reader of one language sees it: each term with its names in the others."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from app.course.model import Course, Term
+from app.language.folding import JAPANESE, fold
+
+
+@dataclass(frozen=True)
+class Entry:
+    term: Term
+    language: str  # the reader's, unless the term has no translation
+    elsewhere: dict[str, Term]  # by language
+
+
+def entries(course: Course, code: str) -> list[Entry]:
+    found = [_entry(versions) for versions in _by_id(course, code)]
+    # Kanji do not say how they are read, so a Japanese glossary keeps its author's order.
+    if any(re.match(f"[{JAPANESE}]", entry.term.name) for entry in found):
+        return found
+    return sorted(found, key=lambda entry: _headword(entry.term.name))
+
+
+def entry_named(course: Course, code: str, name: str) -> Entry | None:
+    """The entry that has this name, in any language."""
+    wanted = _headword(name)
+    for versions in _by_id(course, code):
+        names = (each for term in versions.values() for each in (term.name, *term.also))
+        if wanted and wanted in map(_headword, names):
+            return _entry(versions)
+    return None
+
+
+def _by_id(course: Course, code: str) -> list[dict[str, Term]]:
+    versions: dict[str, dict[str, Term]] = {}
+    for language in dict.fromkeys((code, *course.languages)):
+        for term in course.glossary.get(language, ()):
+            versions.setdefault(term.id, {})[language] = term
+    return list(versions.values())
+
+
+def _entry(versions: dict[str, Term]) -> Entry:
+    (language, term), *elsewhere = versions.items()
+    return Entry(term, language, dict(elsewhere))
+
+
+@lru_cache(maxsize=4096)
+def _headword(name: str) -> str:
+    return re.sub(r"\bال|\W", "", fold(name))

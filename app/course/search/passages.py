@@ -1,0 +1,70 @@
+"""A section as search sees it."""
+
+import re
+from dataclasses import dataclass
+from html import escape
+
+from markupsafe import Markup
+
+from app.course.model import Block, Callout, Diagram, Lecture, Plot, Prose, Question, Section
+from app.course.search.words import searchable
+
+_TAG = re.compile(
+    r"""(<math\b.*?</math>)
+    | </?(?:a|abbr|b|bdi|code|del|em|i|kbd|mark|s|small|span|strong|sub|sup|u)\b[^>]*>
+    | <(?:rt|rp)\b.*?</r[tp]> | </?ruby> | (<[^>]*>)""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    lecture: Lecture
+    section: Section | None  # None for the top of the page: its title, summary and opening text
+    blocks: tuple[Block, ...]
+    title: str  # the lecture's; folded, like the next two
+    heading: str
+    text: str  # the heading, and then one line for each block
+
+    def readable(self, line: int) -> str:
+        """The text that a line after the heading was folded from."""
+        return _readable(self.blocks[line])
+
+
+def passages_of(lecture: Lecture) -> list[Passage]:
+    title = searchable(escape(f"{lecture.number} {lecture.title}", quote=False))
+
+    def passage(section: Section | None, heading: str, blocks: tuple[Block, ...]) -> Passage:
+        lines = [heading, *(searchable(_readable(block)) for block in blocks)]
+        return Passage(lecture, section, blocks, title, heading, "\n".join(lines))
+
+    summary = Prose(Markup.escape(lecture.summary))
+    opening = (block for section in lecture.sections if not section.id for block in section.blocks)
+    return [
+        passage(None, title, (summary, *opening) if lecture.summary else tuple(opening)),
+        *(
+            passage(section, searchable(_without_tags(section.heading)), section.blocks)
+            for section in lecture.sections
+            if section.id
+        ),
+    ]
+
+
+def _readable(block: Block) -> str:
+    match block:
+        case Prose(html) | Callout(html=html):
+            parts = [html]
+        case Question(prompt=prompt):
+            parts = [prompt]  # its options and their feedback would give the key away
+        case Plot(caption=caption):
+            parts = [caption]
+        case Diagram(stages=stages, caption=caption):
+            parts = [text for stage in stages for text in (stage.title, stage.text)] + [caption]
+        case _:
+            parts = []
+    return _without_tags(" ".join(parts))
+
+
+def _without_tags(html: str) -> str:
+    """Escaped text in which only the formulas are still markup."""
+    return " ".join(_TAG.sub(lambda tag: tag[1] or (" " if tag[2] else ""), str(html)).split())

@@ -1,0 +1,83 @@
+"""The few lines of a section that show why it was found, with the reader's words marked."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from markupsafe import Markup
+
+from app.course.search.passages import Passage
+from app.course.search.query import Query
+from app.course.search.words import TOKEN, form_of
+from app.language.direction import isolate_ltr
+from app.language.languages import language
+
+_TOKENS_BEFORE, _TOKENS = 8, 32
+_UNSPACED_TOKENS = 2  # characters to a word, roughly
+_LONGEST_FORMULA = 900  # characters of MathML, past which one would not sit in a line of text
+_FORMULA = re.compile(r"<math\b[^>]*>(.*?)</math>", re.DOTALL)
+
+
+def snippet(passage: Passage, query: Query) -> Markup:
+    lines = passage.text.split("\n")[1:]
+    if not lines:
+        return Markup()
+
+    def worth(at: int) -> tuple[int, bool, bool]:
+        line = lines[at]
+        found = sum(any(spelling in line for spelling in needle) for needle in query.needles)
+        return found, query.phrase in line, bool(line)
+
+    text = passage.readable(max(range(len(lines)), key=worth))
+    return marked(text, query, passage.lecture.language, shorten=True)
+
+
+def marked(text: str, query: Query, code: str, *, shorten: bool = False) -> Markup:
+    """`text` is escaped, in the language `code`, and holds no markup but formulas."""
+    tokens = list(TOKEN.finditer(text))
+    forms = [form_of(token[0]) for token in tokens]
+    found = dict(_found_tokens(forms, query))
+    first, last = _window(forms, found) if shorten else (0, len(tokens))
+
+    pieces = ["… "] if first else []
+    done = tokens[first].start() if first else 0
+    for at, token in enumerate(tokens[first:last], first):
+        pieces += (
+            text[done : token.start()],
+            f"<mark>{token[0]}</mark>" if at in found else token[0],
+        )
+        done = token.end()
+    pieces.append(" …" if last < len(tokens) else text[done:])
+
+    html = _FORMULA.sub(_in_line, re.sub("</mark>( ?)<mark>", r"\1", "".join(pieces)))
+    return Markup(isolate_ltr(html) if language(code).direction == "rtl" else html)
+
+
+def _found_tokens(forms: list[str], query: Query) -> Iterator[tuple[int, int]]:
+    """The place of each token that is part of a match, and which needle it matches."""
+    ends = list(accumulate(map(len, forms)))
+    folded = "".join(forms)
+    for which, needle in enumerate(query.needles):
+        for match in re.finditer("|".join(map(re.escape, needle)), folded):
+            first, last = (bisect_right(ends, at) for at in (match.start(), match.end() - 1))
+            yield from ((at, which) for at in range(first, last + 1))
+
+
+def _window(forms: list[str], found: dict[int, int]) -> tuple[int, int]:
+    """The stretch of tokens that holds the most different needles, and the earliest of those."""
+    scale = _UNSPACED_TOKENS if 2 * sum(form[:1] == " " for form in forms) < len(forms) else 1
+    before, length = _TOKENS_BEFORE * scale, _TOKENS * scale
+
+    def variety(start: int) -> int:
+        return len({found[at] for at in range(start, start + length - before) if at in found})
+
+    anchor = max(sorted(found)[:50], key=variety, default=0)
+    first = max(0, min(anchor - before, len(forms) - length))
+    first = first if first > before / 2 else 0
+    return first, first + length
+
+
+def _in_line(formula: re.Match[str]) -> str:
+    fits = len(formula[1]) <= _LONGEST_FORMULA and "<mtable" not in formula[1]
+    return f"<math>{formula[1]}</math>" if fits else "⋯"

@@ -1,0 +1,191 @@
+import re
+from html import escape, unescape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.course.loading import load_course
+from app.course.search import index as index_module
+from app.course.search.index import PAGE_SIZE, Index
+from app.course.search.query import LONGEST_QUERY, read_query
+from app.course.search.snippets import marked
+from app.course.search.words import searchable
+from app.language.messages import InputError
+
+
+@pytest.fixture
+def search(write_course):
+    def search(files, typed, code="en", page=1):
+        return Index().search(load_course(write_course(files)), code, read_query(typed), page)
+
+    return search
+
+
+def marks(html):
+    return [re.sub("<[^>]*>", "", mark) for mark in re.findall("<mark>(.*?)</mark>", html)]
+
+
+def ids(results):
+    return [hit.section_id for hit in results.hits]
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "expected"),
+    [
+        ("勾配", "この勾配を合計する", ["勾配"]),
+        ("層", "全結合層の重み", ["層"]),
+        ("ｺｰﾄﾞﾌﾞｯｸ", "コードブックを引く", ["コードブック"]),
+        ("コードブック", "ｺｰﾄﾞﾌﾞｯｸを引く", ["ｺｰﾄﾞﾌﾞｯｸ"]),
+        ("くらすた", "各クラスタの平均", ["クラスタ"]),
+        ("パラメーター", "パラメータの数", ["パラメータ"]),
+        ("ビット", "ヒ\u3099ット数", ["ヒ\u3099ット"]),
+        ("勾配の合計", "この勾配を合計する", ["勾配", "合計"]),
+        ("量子化とは", "量子化を学ぶ", ["量子化"]),
+        ("勾配　合計", "この**勾**配を合計する", ["勾配", "合計"]),
+        ("4ビット", "重みを４ビットで表す", ["４ビット"]),
+        ("اوزان", "نحدّث الأوزان", ["الأوزان"]),
+        ("الأوزان", "نحدث اوزان الطبقة", ["اوزان"]),
+        ("تدرج", "نجمع تدرّج كل وزن", ["تدرّج"]),
+        ("تَدَرُّج", "نجمع تدرج كل وزن", ["تدرج"]),
+        ("التكميم", "مع تكميم خطي", ["تكميم"]),
+        ("تكميم", "وبالتكميم ثم للتكميم ثم بتكميم", ["وبالتكميم", "للتكميم", "بتكميم"]),
+        ("بالتكميم", "هذا التكمـــيم", ["التكمـــيم"]),
+        ("طبقه", "في الطبقة وكل الطبقات", ["الطبقة", "الطبقات"]),
+        ("مستوي", "أعلى مستوى", ["مستوى"]),
+        ("اجزا", "عدة أجزاء", ["أجزاء"]),
+        ("الية", "هذه آلية", ["آلية"]),
+        ("٣٢", "نحتاج 32 بت", ["32"]),
+        ("codebook", "نخزن الـcodebook ثم وcodebook", ["الـcodebook", "وcodebook"]),
+        ("K-means", "K-Meansでまとめる", ["K-Means"]),
+        ("kmeans", "Run K‑means twice", ["K‑means"]),
+        ("k means", "Run K-means twice", ["K-means"]),
+        ("ｋ－ｍｅａｎｓ", "Run kmeans twice", ["kmeans"]),
+        ("fine-tuning", "Then fine tune it", ["fine tune"]),
+        ("quant", "On quantization", ["quantization"]),
+        ("penalties", "One penalty", ["penalty"]),
+        ("naive", "A naïve cut", ["naïve"]),
+        ("3.2x", "It shrinks by 3.2×, not 3 or 2", ["3.2"]),
+        ("240MB", "From 240 MB down", ["240 MB"]),
+        ("1024", "All 1,024 weights", ["1,024"]),
+        ("L1", "The $L_1$ norm", ["L1"]),
+        ("32/N", r"About $\frac{32}{N}$ times", ["32N"]),
+        ("round", "```\nq = round(w / s)\n```", ["round"]),
+        ('"a<b"', "If a<b & c", ["a", "b"]),
+        ("भार", "नेटवर्क के भार", ["भार"]),
+    ],
+)
+def test_finds_and_marks(search, typed, text, expected):
+    (hit,) = search({"en/p.md": f"## · {{#s}}\n\n{text}"}, typed).hits
+    assert (hit.section_id, marks(hit.snippet)) == ("s", expected)
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("ratio", "One iteration"),
+        ("バス", "バズとパス"),
+        ("勾配", "急勾。配る"),
+        ("حد", "وزن واحد"),
+        ("prune huffman", "We prune"),
+        ("amp", "Cut & retrain"),
+        ("mfrac", r"$\frac{1}{2}$"),
+        ("example", "[a link](https://example.org)"),
+        ("original", "<!--\n## The original heading\n-->\n見出し"),
+        (".*", "Anything"),
+    ],
+)
+def test_does_not_find(search, typed, text):
+    assert search({"en/p.md": f"## · {{#s}}\n\n{text}"}, typed).total == 0
+
+
+def test_a_quiz_is_found_by_its_question_alone(search):
+    quiz = """## Check {#check}
+
+> [!QUIZ] {#q}
+> Which fruit?
+>
+> - [x] Quince
+>   > Splendid.
+> - [ ] Carrot
+>   > Rooted.
+
+> [!NUMERIC] {#n}
+> How many?
+>
+> - [x] 4711
+>   > Counted.
+"""
+    (hit,) = search({"en/p.md": quiz}, "fruit").hits
+    assert hit.snippet == "Which <mark>fruit</mark>?"
+    for secret in ("quince", "splendid", "rooted", "4711", "counted"):
+        assert search({}, secret).total == 0
+
+
+def test_ranks_headings_then_phrases_then_scattered_words(search):
+    page = (
+        "## A {#apart}\nThe rate of decay hinders learning.\n"
+        "## B {#phrase}\nThe learning rate hinders decay.\n"
+        "## Learning rate {#heading}\nKeep it small.\n"
+    )
+    assert ids(search({"en/p.md": page}, "learning rate")) == ["heading", "phrase", "apart"]
+
+
+def test_a_title_narrows_a_search_but_does_not_match_every_section(search):
+    files = {
+        f"en/{name}.md": f"# {name}\n## Traps {{#{name}-traps}}\nCare." for name in ("cut", "code")
+    }
+    assert ids(search(files, "cut traps")) == ["cut-traps"]
+    assert ids(search(files, "code")) == [""]
+
+
+def test_an_untranslated_page_is_found_in_the_language_it_is_shown_in(search):
+    files = {"en/a.md": "Gradients.", "ar/a.md": "التدرج.", "en/b.md": "Gradients again."}
+    (hit,) = search(files, "gradient", "ar").hits
+    assert (hit.lecture.path, hit.lecture.language) == ("b", "en")
+
+
+def test_a_snippet_is_the_part_of_a_long_section_with_the_most_words(search):
+    filler = "Nothing of note. " * 60
+    text = f"A mask.\n\n{filler} One mask. {filler} The mask keeps survivors. {filler}"
+    (hit,) = search({"en/p.md": text}, "survivors mask").hits
+    assert marks(hit.snippet) == ["mask", "survivors"]
+    assert re.fullmatch("… .{100,250} …", hit.snippet)
+
+
+def test_pages_of_results_cover_every_match_once(search, monkeypatch):
+    monkeypatch.setattr(index_module, "_MOST_COUNTS", 10)
+    page = "".join(f"## Part {{#s{n}}}\nA mask.\n" for n in range(29)) + "## Mask {#best}\nText."
+    first, second = (search({"en/p.md": page}, "mask", page=n) for n in (1, 2))
+    assert (first.total, len(first.hits), ids(first)[0]) == (30, PAGE_SIZE, "best")
+    assert len({*ids(first), *ids(second)}) == 30
+
+
+def test_after_an_edit_only_the_edited_page_is_read_again(write_course):
+    before = load_course(write_course({"en/a.md": "Apples.", "en/b.md": "Pears."}))
+    index = Index()
+    assert index.search(before, "en", read_query("pears")).total == 1
+    untouched = index.add(before.lecture("a", "en"))
+    after = load_course(write_course({"en/b.md": "Plums, ripe."}), previous=before)
+    assert [index.search(after, "en", read_query(q)).total for q in ("pears", "plums")] == [0, 1]
+    assert index.add(after.lecture("a", "en")) is untouched
+
+
+def test_a_query_past_the_limit_is_refused():
+    with pytest.raises(InputError):
+        read_query("a" * (LONGEST_QUERY + 1))
+
+
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_marking_changes_no_text(typed, text):
+    html = marked(escape(text + typed, quote=False), read_query(typed), "en")
+    assert unescape(re.sub("</?mark>", "", html)) == text + typed
+
+
+_PIECES = [*"abKs12 -.,勾配のをカー", "ｶﾞ", " ال", " بال", " لل", "أوزان", "طبقة", "تدرّج"]
+
+
+@given(st.lists(st.sampled_from(_PIECES), max_size=8).map("".join))
+def test_any_text_is_found_by_itself(text):
+    folded = searchable(text)
+    assert all(any(each in folded for each in needle) for needle in read_query(text).needles)

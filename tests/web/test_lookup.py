@@ -1,0 +1,95 @@
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from app.course.search import index
+
+GLOSSARIES = {
+    "en/notes.md": "# Notes\n\nA mask.",
+    "en/glossary.md": "## weight {#weight}\nA number.\n\n## mask {#mask}\nSays what is kept.",
+    "ar/glossary.md": "## القناع {#mask}\nيحدد ما يبقى.",
+    "ar/notes.md": "# ملاحظات\n\nقناع.",
+}
+
+
+def main(response):
+    return response.text.partition("<main")[2].partition("</main>")[0]
+
+
+def lecture_links(html):
+    return re.findall(r'href="([^"]*/lectures/[^"]*)"', html)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"), [("en", "huffman coding"), ("ar", "ترميز هوفمان"), ("ja", "ﾊﾌﾏﾝ符号")]
+)
+def test_the_best_result_links_to_its_section(client, code, typed):
+    links = lecture_links(main(client.get(f"/{code}/search", params={"q": typed})))
+    assert f"/{code}/lectures/deep-compression#huffman-coding" in links[:2]
+
+
+def test_results_as_you_type_keep_the_root_path_and_name_the_whole_page(make_client, write_course):
+    course = write_course({"en/week 1/a b.md": "## Masks {#masks}\nText."})
+    response = make_client(course=course, root_path="/tutor").get("/en/search/results?q=mask")
+    assert lecture_links(response.text) == ["/tutor/en/lectures/week%201/a%20b#masks"]
+    assert response.headers["hx-replace-url"] == "/tutor/en/search?q=mask"
+
+
+def test_a_query_stays_text(client):
+    page = client.get("/en/search", params={"q": '"><b id=x>\r\n\0'})
+    assert page.status_code == 200
+    assert "<b id=x>" not in page.text
+
+
+def test_a_long_query_is_refused_in_the_readers_language(client):
+    response = client.get("/ja/search", params={"q": "層" * 201})
+    assert response.status_code == 422
+    assert "200文字" in main(response)
+
+
+def test_the_server_answers_while_the_course_is_being_read(make_client, write_course, monkeypatch):
+    go_on = threading.Event()
+    passages_of = index.passages_of
+    monkeypatch.setattr(index, "passages_of", lambda page: go_on.wait(20) and passages_of(page))
+    client = make_client(course=write_course({"en/notes.md": "A mask."}))
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(client.get, "/en/search?q=mask")
+        assert "A mask." in client.get("/en/lectures/notes").text
+        assert not search.done()
+        go_on.set()
+        assert lecture_links(main(search.result())) == ["/en/lectures/notes"]
+
+
+def test_a_term_typed_in_another_language_is_defined(make_client, write_course):
+    page = main(make_client(course=write_course(GLOSSARIES)).get("/en/search?q=قناع"))
+    assert "Says what is kept." in page
+    assert 'href="/ar/search?q=' in page
+
+
+def test_the_glossary_is_sorted_names_each_language_and_falls_back(make_client, write_course):
+    client = make_client(course=write_course(GLOSSARIES))
+    english, arabic = main(client.get("/en/glossary")), main(client.get("/ar/glossary"))
+    assert english.index(">mask<") < english.index("القناع") < english.index(">weight<")
+    assert 'lang="en" dir="ltr"><p>A number.' in arabic
+
+
+def test_the_revision_sheet_gathers_what_is_to_be_learnt(make_client, write_course):
+    kept = ["MUST-KNOW", "TRAP", "HOOK", "IMPORTANT", "WARNING", "TIP"]
+    callouts = "\n\n".join(f"> [!{kind}]\n> On {kind}." for kind in [*kept, "TRY", "NOTE", "EXAM"])
+    files = {
+        "en/a.md": f"# First\n\n{callouts}",
+        "en/b.md": "# Second\n\n## Why {#why}\n\n> [!TRAP]\n> See [why](#why).",
+        "en/c.md": "# Third\n\nNo callout.",
+    }
+    sheet = main(make_client(course=write_course(files)).get("/en/revision"))
+    assert re.findall(r"On ([A-Z-]+)\.", sheet) == kept
+    assert lecture_links(sheet) == ["/en/lectures/a", "/en/lectures/b", "/en/lectures/b#why"]
+
+
+@pytest.mark.parametrize(
+    ("path", "says"), [("glossary", "no glossary"), ("revision", "No lecture")]
+)
+def test_an_empty_page_says_so(make_client, write_course, path, says):
+    assert says in main(make_client(course=write_course({"en/a.md": "Text."})).get(f"/en/{path}"))
