@@ -72,9 +72,12 @@ async def answer_question(
     if grade.verdict != "unreadable" and seen != "key":
         try:
             await visitor.enrol_and_write(record)
-            seen = "key" if grade.verdict == "correct" else "feedback"
         except StoreDown as refusal:
             not_saved = refusal.message
+        if grade.verdict == "wrong":
+            seen = "feedback"
+        elif not not_saved:
+            seen = "key"
 
     context = {
         "placed": placed,
@@ -82,7 +85,7 @@ async def answer_question(
         "typed": "" if stale and not question.numeric else answer,
         "grade": grade,
         "chosen": marking.chosen_option(question, answer) or marking.right_option(question),
-        "seen": seen,
+        "seen": "nothing" if stale else seen,
         "not_saved": not_saved,
     }
     if not pages.is_htmx(request):

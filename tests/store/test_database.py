@@ -1,0 +1,93 @@
+import asyncio
+import time
+from contextlib import closing
+from datetime import date
+
+import pytest
+from sqlalchemy import func, insert, select
+
+from app.language.messages import InputError
+from app.settings import Settings
+from app.store import database as database_module
+from app.store import properties, students
+from app.store.database import Database, DiskFull, Unavailable
+from app.store.tables import tutoring
+from tests.servers import free_port
+from tests.store.records import NOW
+
+
+def count_students(connection):
+    return connection.scalar(select(func.count()).select_from(tutoring.students))
+
+
+def test_a_failed_transaction_leaves_nothing(database):
+    def fail(connection):
+        students.create(connection, NOW)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        asyncio.run(database.write(fail))
+    assert asyncio.run(database.read(count_students)) == 0
+
+
+def test_a_read_sees_one_snapshot(database):
+    with database.reading() as connection:
+        assert count_students(connection) == 0
+        asyncio.run(database.write(students.create, NOW))
+        assert count_students(connection) == 0
+
+
+def test_an_error_does_not_quote_the_row(database):
+    row = {"name": "site", "value": "what a student typed"}
+    with pytest.raises(RuntimeError) as raised, database.writing() as connection:
+        connection.execute(insert(tutoring.properties), row)
+    assert "INSERT INTO properties" in str(raised.value)
+    assert "typed" not in str(raised.value)
+    assert "site" not in str(raised.value)
+    assert raised.value.__suppress_context__
+
+
+def test_the_instructors_exam_date_overrides_the_courses(database):
+    default = date(2027, 2, 1)
+    with database.writing() as connection:
+        for day in (date(2027, 3, 1), date(2027, 4, 1), None):
+            properties.set_exam_date(connection, day)
+            assert properties.exam_date(connection, default) == (day or default)
+
+
+def test_a_slow_database_is_given_up_on(database, monkeypatch):
+    monkeypatch.setattr(database_module, "PATIENCE_SECONDS", 0.05)
+    with pytest.raises(Unavailable):
+        asyncio.run(database.read(lambda connection: time.sleep(0.3)))
+
+
+def test_a_database_with_no_room_says_so(tmp_path):
+    def overfill(connection):
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")
+        properties.put(connection, "large", "x" * 100_000)
+
+    with closing(Database(Settings(data=tmp_path))) as database, pytest.raises(DiskFull):
+        asyncio.run(database.write(overfill))
+
+
+def test_the_file_is_private(tmp_path):
+    with closing(Database(Settings(data=tmp_path / "new/folder"))) as database:
+        database.prepare()
+        assert {file.stat().st_mode & 0o077 for file in tmp_path.glob("new/folder/*")} == {0}
+
+
+def test_a_server_that_is_down_is_reported_without_its_password(caplog):
+    url = f"postgres://user:hunter2@127.0.0.1:{free_port()}/course"
+    with closing(Database(Settings(database_url=url))) as database, pytest.raises(Unavailable):
+        database.prepare()
+    assert "cannot be used" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "url", ["hunter2", "mysql://u:hunter2@host/x", "sqlite://", "postgresql://u:hunter2@host:x/y"]
+)
+def test_an_unusable_address_is_refused_without_repeating_it(url):
+    with pytest.raises(InputError, match="BONSAI_DATABASE_URL") as raised:
+        Database(Settings(database_url=url))
+    assert "hunter2" not in str(raised.value)

@@ -1,0 +1,23 @@
+from datetime import datetime, timedelta
+
+import pytest
+
+from app.web.tutor import visitor
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """wait(days=1) moves the server's clock on."""
+
+    class Clock:
+        ahead = timedelta()
+
+        def now(self, zone):
+            return datetime.now(zone) + self.ahead
+
+    def move_on(**time):
+        clock.ahead += timedelta(**time)
+
+    clock = Clock()
+    monkeypatch.setattr(visitor, "datetime", clock)
+    return move_on

@@ -1,0 +1,123 @@
+import re
+
+import pytest
+
+from tests.web.tutor.students import (
+    HTMX,
+    QUESTIONS,
+    answer,
+    attempts,
+    progress,
+    right,
+    stored,
+    verdicts,
+)
+
+
+@pytest.fixture
+def exam(client):
+    return client.post("/en/exam").url.path
+
+
+def generated(client):
+    """The exam's generated problems, by the name of their answer box."""
+    problems = sorted(stored(client, "problems"), key=lambda posed: posed["position"])
+    return {f"answer-{posed['position'] + 1}": posed for posed in problems if posed["givens"]}
+
+
+def seconds_left(response):
+    return int(re.search(r'data-seconds="(\d+)"', response.text)[1])
+
+
+def test_an_exam_survives_a_reload_a_second_start_and_a_change_of_language(client, exam, wait):
+    box = next(iter(generated(client)))
+    allowed = seconds_left(client.post(exam, data={box: "123.5"}))
+    wait(minutes=10)
+    for page in (
+        client.get("/ar/exam"),
+        client.post("/ja/exam"),
+        client.get(f"/language/ar{exam[3:]}"),
+    ):
+        assert page.url.path[3:] == exam[3:]
+        assert 'value="123.5"' in page.text
+        assert seconds_left(page) <= allowed - 600
+    assert len(stored(client, "exams")) == 1
+
+
+def test_nothing_tells_right_from_wrong_before_the_end(client, exam):
+    box, posed = next(iter(generated(client).items()))
+    saved = client.post(exam, data={box: right(posed)}, headers=HTMX)
+    assert "Read as" in saved.text
+    assert verdicts(saved) == verdicts(client.get(exam)) == []
+    assert answer(client, posed, right(posed)).status_code == 404
+    assert (
+        client.post(f"/en/practice/problems/{posed['id']}", data={"solution": 1}).status_code == 404
+    )
+    assert attempts(client) == []
+
+
+def test_the_echo_does_not_pick_the_reading_that_is_right(make_client, write_course):
+    numeric = QUESTIONS[QUESTIONS.index("> [!NUMERIC]") :].replace("88.9", "1.024")
+    client = make_client(course=write_course({"en/notes.md": f"# Notes\n\n{numeric}"}))
+    exam = client.post("/en/exam").url
+    assert "Read as 1,024%" in client.post(exam, data={"answer-1": "1,024"}).text
+
+
+def test_handing_in_marks_once_and_reports(client, exam):
+    (first, posed), (second, _), *_ = generated(client).items()
+    for _ in range(2):
+        report = client.post(exam, data={first: right(posed), second: "-98765", "hand-in": 1})
+    assert "1 of 12 right" in report.text
+    assert verdicts(report) == ["correct", "wrong"]
+    assert report.text.count("Not answered") == 10
+    assert report.text.count('class="key"') == 12
+    assert attempts(client) == [(right(posed), "correct"), ("-98765", "wrong")]
+    assert progress(client)["mistakes_to_redo"] == 1
+    assert "1 of 12 right" in client.get("/en/exam").text
+
+
+def test_lecture_questions_are_marked_too(make_client, write_course):
+    client = make_client(course=write_course({"en/notes.md": QUESTIONS}))
+    exam = client.post("/en/exam").url
+    keys = {"ratio": "1", "share": "88.9"}
+    form = {f"answer-{p['position'] + 1}": keys[p["item"]] for p in stored(client, "problems")}
+    assert "2 of 2 right" in client.post(exam, data=form | {"hand-in": 1}).text
+
+
+def test_an_unreadable_answer_holds_back_the_paper_while_there_is_time(client, exam, wait):
+    form = {next(iter(generated(client))): "3..2", "hand-in": 1}
+    assert "Not handed in yet" in client.post(exam, data=form).text
+    wait(hours=1)
+    assert "0 of 12 right" in client.post(exam, data=form).text
+    assert attempts(client) == []
+
+
+@pytest.mark.parametrize(("seconds_late", "score"), [(1, 2), (60, 1)])
+def test_the_server_keeps_the_time(client, exam, wait, seconds_late, score):
+    (first, one), (second, other), *_ = generated(client).items()
+    wait(seconds=seconds_left(client.post(exam, data={first: right(one)})) + seconds_late)
+    report = client.post(exam, data={second: right(other)})
+    assert f"{score} of 12 right" in report.text
+    assert "Time ran out" in report.text
+
+
+def test_an_abandoned_exam_is_marked_when_the_student_returns(client, exam, wait):
+    box, posed = next(iter(generated(client).items()))
+    client.post(exam, data={box: right(posed)})
+    wait(days=1)
+    assert "1 of 12 right" in client.get("/en/exam").text
+
+
+def test_another_student_cannot_see_or_hand_in_an_exam(client, exam):
+    client.cookies.clear()
+    client.post("/en/exam")
+    assert client.get(exam).status_code == 404
+    assert client.post(exam, data={"hand-in": 1}).status_code == 404
+
+
+def test_a_printed_paper_keeps_its_problems_and_has_its_key_apart(client, lang):
+    paper = client.get(f"/{lang}/exam/print")
+    assert client.get(paper.url).text == paper.text
+    assert (paper.text.count('class="statement"'), paper.text.count('class="key"')) == (12, 0)
+    key = client.get(re.search(r'href="([^"]*/key[^"]*)"', paper.text)[1])
+    assert key.text.count('class="key"') == 12
