@@ -71,6 +71,11 @@ class Passage:
         [plot] = (block for block in self.blocks if isinstance(block, Plot))
         return [sorted(zip(series.x, series.y, strict=True)) for series in plot.chart.series]
 
+    @property
+    def prompts(self):
+        [callout] = (b for b in self.blocks if isinstance(b, Callout) and b.kind == "try")
+        return callout.html
+
     def widget(self, **changes):
         """What its widget shows once the reader has made these changes to the preset."""
         [slot] = (block for block in self.blocks if isinstance(block, WidgetSlot))

@@ -1,10 +1,12 @@
 """The pruning lecture's numbers, and what its prompts promise, in each language."""
 
+import re
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 
 from app.numerics import penalties
 from app.numerics.pruning import kept, ratio_of, sparsity_of, survivors_cut
@@ -92,3 +94,12 @@ def test_the_penalty_widget_shows_l1_arriving(read):
     widget = read("pruning#regularization").widget
     assert widget().l1_zero_step == penalties.l1_zero_step(*EXAMPLE)
     assert widget(lam=0.02).l1_zero_step == 25
+
+
+def test_the_penalty_prompts_name_buttons_that_the_widget_has(read, client, lang):
+    prompts = read("pruning#regularization").prompts
+    names = re.findall("[“«「](.*?)[”»」]", prompts.striptags())
+    shown = Markup(client.get(f"/{lang}/widgets/penalty").text).striptags()
+    assert len(names) == 2
+    for name in names:
+        assert name.replace(" ", "") in shown.replace(" ", "")
