@@ -50,19 +50,19 @@ def translated(
     with reporting():
         loaded = load_course(course)
         translations = {course / name: file for name, file in loaded.files.items() if file.source}
-        chosen = {}
+        chosen: set[Path] = set()
         for given in only or ["."]:
             # Named from within the course, or as check prints it.
             places = (course / given, Path(given))
             found = {
-                path: file
-                for path, file in translations.items()
+                path
+                for path in translations
                 if any(path.resolve().is_relative_to(place.resolve()) for place in places)
             }
             if not found:
                 fail(f"There is no translation in {course / given}.")
             chosen |= found
-        mark_translated(loaded, chosen.values())
+        mark_translated(loaded, (translations[path] for path in chosen))
     typer.echo(f"Marked {_count(len(chosen), 'file')} as up to date in {course / FILE}.")
 
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
@@ -30,11 +30,16 @@ def is_elsewhere(written: str) -> bool:
     return bool(_ELSEWHERE.match(written))
 
 
+def by_spelling(names: Collection[str]) -> dict[str, str]:
+    """Each name under its own spelling and, unless that is another's, under its loose one."""
+    return {name_key(name): name for name in names} | {name: name for name in names}
+
+
 @dataclass(frozen=True, slots=True)
 class Addresses:
     root_path: str
     languages: tuple[str, ...]
-    lectures: Mapping[str, str]  # paths, by `name_key`, like the next
+    lectures: Mapping[str, str]  # paths `by_spelling`, like the next
     attachments: Mapping[str, str]
 
     def find(self, written: str, language: str, path: str) -> Target | None:
@@ -48,7 +53,7 @@ class Addresses:
         if not place:
             return Target(ending or "#", path, section)
         for name in self._candidates(place, language, path):
-            if attachment := self.attachments.get(name_key(name)):
+            if attachment := self.attachments.get(name) or self.attachments.get(name_key(name)):
                 address = f"{self.root_path}/files/{quote(attachment)}"
                 return Target(f"{address}#{anchor}" if anchor else address, attachment=attachment)
             code, _, rest = name.partition("/")
@@ -77,6 +82,6 @@ class Addresses:
         yield posixpath.normpath(place)
 
     def _lecture(self, name: str) -> str | None:
-        key = name_key(name)
-        keys = (_PAGE_ENDING.sub("", key), f"{key}/index", f"{key}/readme")
+        path = _PAGE_ENDING.sub("", name)
+        keys = (path, *map(name_key, (path, f"{name}/index", f"{name}/readme")))
         return next((self.lectures[key] for key in keys if key in self.lectures), None)

@@ -21,6 +21,11 @@ def safe_id(name: str) -> str:
 class Anchors:
     def __init__(self) -> None:
         self.taken: dict[str, int] = {}  # with the last number added to tell a repeat apart
+        self.promised: set[str] = set()  # given by the author, perhaps further down the page
+
+    def invent(self, wanted: str) -> str:
+        """An id for something that was given none."""
+        return self.claim(f"{wanted}-section" if wanted in self.promised else wanted)
 
     def claim(self, wanted: str) -> str:
         name = base = safe_id(wanted)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _TAG = re.compile(r'<(a|img|video|audio|source|\w+(?=[^>]* id="))\b([^>]*)>|</a>')
 _ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')
+_DISPLAY_MATHS = re.compile(r'(?s)(<div>)?(<math display="block">(?>.*?</math>))(?(1)</div>)')
 _TAG_OR_SITE_TAG = re.compile(f"(?s)(<code.*?</code>|<[^>]*>)|{SITE_TAG.pattern}")
 
 
@@ -28,9 +29,18 @@ def finish_elements(html: str, page: "Page", line: int) -> str:
         html = _TAG.sub(_Rewriter(page, line), html)
     if "{%" in html:
         html = _TAG_OR_SITE_TAG.sub(r"\1", html)
-    html = html.replace("<table", '<div class="scroll" tabindex="0"><table')
     # The page's title is its only h1.
-    return html.replace("</table>", "</table></div>").replace("<h1", "<h2").replace("</h1", "</h2")
+    return html.replace("<h1", "<h2").replace("</h1", "</h2")
+
+
+def with_scrolling_frames(html: str) -> str:
+    def framed(found: re.Match[str]) -> str:
+        # A <div> would end the paragraph or the bold text that a formula stands in.
+        tag = "div" if found[1] else "span"
+        return f'<{tag} class="scroll formula" tabindex="0">{found[2]}</{tag}>'
+
+    html = html.replace("<table", '<div class="scroll" tabindex="0"><table')
+    return _DISPLAY_MATHS.sub(framed, html.replace("</table>", "</table></div>"))
 
 
 class _Rewriter:

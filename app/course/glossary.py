@@ -5,9 +5,14 @@ import re
 from markupsafe import Markup
 
 from app.course.model import Callout, Prose, Term
-from app.course.source_file import SourceFile
+from app.course.source_file import SourceFile, Text
 
 PATH = "glossary"
+
+
+def is_glossary(path: str, text: Text) -> bool:
+    """One with no headings, such as a table of terms, is an ordinary page."""
+    return path == PATH and "## " in text.body
 
 
 def read_terms(file: SourceFile) -> tuple[Term, ...]:

@@ -2,7 +2,7 @@
 
 MAX_FILE_BYTES = 1_000_000
 MAX_YAML_CHARACTERS = 50_000
-MAX_NESTING = 40  # of lists, quotations, raw HTML and YAML
-MAX_FORMULA_CHARACTERS = 20_000  # also once its macros are expanded
+MAX_NESTING = 40  # of lists, quotations, raw HTML, YAML and braces in TeX
+MAX_FORMULA_CHARACTERS = 8_000  # also once its macros are expanded
 MAX_MACRO_EXPANSIONS = 1_000  # in one formula
 MAX_PAGE_TEX_CHARACTERS = 1_000_000  # that the macros of one page may produce

@@ -6,14 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from app.course import glossary, messages_file
-from app.course.addresses import Addresses
+from app.course.addresses import Addresses, by_spelling
 from app.course.anchors import safe_id
 from app.course.blocks.question import unknown_skill
 from app.course.configuration import Configuration, ConfigurationFile
 from app.course.fallback import as_fallback
 from app.course.inventory import (
     Inventory,
-    name_key,
     natural_order,
     read_text,
     take_inventory,
@@ -41,19 +40,17 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
     paths = _paths(toml, texts)
     question_paths, renamed = _place_questions(paths, texts)
     addresses = Addresses(
-        root_path,
-        languages,
-        {name_key(path): path for path in paths},
-        {name_key(name): name for name in inventory.attachments},
+        root_path, languages, by_spelling(paths), by_spelling(inventory.attachments)
     )
     surroundings = Surroundings(addresses, _macros(folder, inventory, settings), renamed)
     files = _source_files(texts, languages, surroundings, known)
-    lectures: dict[str, dict[str, Lecture]] = {path: {} for path in (*paths, glossary.PATH)}
+    lectures: dict[str, dict[str, Lecture]] = {path: {} for path in paths}
+    terms = {}
     for file in files.values():
-        lectures[file.lecture.path][file.lecture.language] = file.lecture
-    glossaries = {
-        code: files[texts[code][glossary.PATH][0]] for code in lectures.pop(glossary.PATH)
-    }
+        if file.lecture.path in lectures:
+            lectures[file.lecture.path][file.lecture.language] = file.lecture
+        elif found := glossary.read_terms(file):
+            terms[file.lecture.language] = found
     skills = _known(settings.skills, toml)
     catalogues, miswritten = _catalogues(folder, languages)
     return Course(
@@ -65,7 +62,7 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
         {languages[0]: folder.resolve().name} | _by_language(settings.title, languages),
         _by_language(settings.description, languages),
         _by_language(settings.notice, languages),
-        {code: terms for code, file in glossaries.items() if (terms := glossary.read_terms(file))},
+        terms,
         skills,
         bool(question_paths),
         settings.lab,
@@ -116,7 +113,12 @@ def _languages(toml: ConfigurationFile, texts: Texts) -> tuple[str, ...]:
 
 
 def _paths(toml: ConfigurationFile, texts: Texts) -> tuple[str, ...]:
-    found = {path for pages in texts.values() for path in pages} - {glossary.PATH}
+    found = {
+        path
+        for pages in texts.values()
+        for path, (_, text) in pages.items()
+        if not glossary.is_glossary(path, text)
+    }
     named = [path.removesuffix(".md") for path in toml.settings.order]
     for path in sorted(set(named) - found):
         toml.report(path, Message("There is no page “{path}”.", path=path))

@@ -171,7 +171,7 @@ class Course:
     def shows(self, attachment: str) -> bool:
         """Whether a page links to this file. No other is served. May parse every page."""
         files = sorted(self.files.values(), key=lambda file: not file.parsed.ready)
-        if not files or attachment not in files[0].surroundings.addresses.attachments.values():
+        if not files or attachment not in files[0].surroundings.addresses.attachments:
             return False
         return any(attachment in file.parsed().attachments for file in files)
 

@@ -14,7 +14,7 @@ from math_core import LatexError
 
 from app.course.addresses import Addresses
 from app.course.anchors import Anchors, safe_id
-from app.course.elements import Link, finish_elements
+from app.course.elements import Link, finish_elements, with_scrolling_frames
 from app.course.limits import MAX_NESTING
 from app.course.markdown.masking import MARK, Masks
 from app.course.markdown.parser import PARSER
@@ -53,7 +53,7 @@ class Page:
         self.anchors = Anchors()
         self.masks = Masks()
         self._typesetter = Typesetter(surroundings.macros, self.language.code)
-        self._typeset: list[str] = []
+        self._typeset: list[str | Message] = []
         self._env: dict[str, Any] = {"masks": self.masks, "language": self.language.code}
 
     def parse(self) -> list[Token]:
@@ -89,10 +89,9 @@ class Page:
         self.findings.append(Finding(self.file, line, message, severity))
 
     def claim(self, explicit_id: str, line: int) -> str:
-        claimed = self.anchors.claim(explicit_id)
-        if claimed != safe_id(explicit_id):
+        if safe_id(explicit_id) in self.anchors.taken:
             self.report(line, repeated_id(explicit_id))
-        return claimed
+        return self.anchors.claim(explicit_id)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -107,7 +106,9 @@ class Page:
         if "\ufdd0" in html:
             html = _TAG_OR_MARK.sub(self._unmask, html)
         html = html.replace("<p></p>", "").strip()
-        return Markup(isolate_ltr(html) if self.language.direction == "rtl" else html)
+        if self.language.direction == "rtl":
+            html = isolate_ltr(html)
+        return Markup(with_scrolling_frames(html))
 
     def _unmask(self, found: re.Match[str]) -> str:
         if not found[1]:  # inside a tag, a formula stays as it was written
@@ -119,23 +120,19 @@ class Page:
         while len(self._typeset) <= int(found[1]):
             self._typeset.append(self._next_formula())
         html = self._typeset[int(found[1])]
-        if not (html and formula.display):
-            return html
-        # A <div> would end the paragraph or the bold text that the formula stands in.
-        tag = "div" if found.string.strip() == found[0] else "span"
-        return f'<{tag} class="scroll formula" tabindex="0">{html}</{tag}>'
+        if isinstance(html, Message):
+            self.report(formula.line, html)
+            return f'<code class="bad-maths" dir="ltr">{escape(formula.written)}</code>'
+        return html
 
-    def _next_formula(self) -> str:
+    def _next_formula(self) -> str | Message:
         formula = self.masks.formulas[len(self._typeset)]
         tex = _ENTITY.sub(lambda entity: unescape(entity[0]), formula.tex)
         try:
             return self._typesetter.mathml(tex, display=formula.display)
         except (InputError, LatexError) as error:
             reason = error.message if isinstance(error, InputError) else _reason(error)
-        self.report(
-            formula.line, Message("This formula cannot be typeset: {reason}", reason=reason)
-        )
-        return f'<code class="bad-maths" dir="ltr">{escape(formula.written)}</code>'
+            return Message("This formula cannot be typeset: {reason}", reason=reason)
 
 
 def repeated_id(name: str) -> Message:

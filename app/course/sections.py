@@ -20,12 +20,13 @@ from app.course.elements import Link
 from app.course.grouping import top_level_blocks
 from app.course.markdown.attributes import split_attributes
 from app.course.model import Block, Finding, Prose, Question, Section
-from app.course.page import Page
+from app.course.page import Page, repeated_id
 from app.course.plain_text import plain_text
 from app.course.yaml_text import YamlError, read_yaml
 from app.language.messages import InputError, Message
 
 _FENCE_READERS = {"widget": read_widget, "chart": read_chart, "diagram": read_diagram}
+_ANCHOR = Markup('<span id="{}"></span>')
 _SHOWS_SOMETHING = re.compile(r"(?:^|>)\s*[^<\s]|<(?:img|hr|video|audio)| id=")
 
 
@@ -70,7 +71,9 @@ class SectionBuilder:
 
     def build(self) -> Parsed:
         page = self.page
-        drafts = self._drafts(page.parse())
+        tokens = page.parse()
+        page.anchors.promised = {_given_id(token) for token in tokens if is_interactive(token)}
+        drafts = self._drafts(tokens)
         self._claim_given_ids(drafts)
         sections = [self._section(draft) for draft in drafts]
         return Parsed(
@@ -92,7 +95,7 @@ class SectionBuilder:
             if block[0].type != "heading_open" or not block[1].content:
                 drafts[-1].blocks.append(block)
             elif len(drafts) == 1 and block[0].tag == "h1" and self._is_title(block):
-                self.page.anchors.claim(block[0].meta.get("id") or slug(self.title))
+                self.page.anchors.invent(block[0].meta.get("id") or slug(self.title))
             else:
                 above = [*(tag for tag in above if tag < block[0].tag), block[0].tag]
                 drafts.append(_Draft(block[:3], min(len(above) + 1, 6)))
@@ -124,12 +127,10 @@ class SectionBuilder:
         if draft.heading:
             attributes = draft.heading[0].meta
             own_slug = slug(title) or "section"
-            name = name or self.page.anchors.claim(own_slug)
+            name = name or self.page.anchors.invent(own_slug)
             if "id" not in attributes and safe_id(own_slug) not in self.page.anchors.taken:
                 # Links written for the translated title must still arrive.
-                html = (
-                    Markup('<span id="{}"></span>').format(self.page.anchors.claim(own_slug)) + html
-                )
+                html = _ANCHOR.format(self.page.anchors.invent(own_slug)) + html
             if inherited := self.source.headings.get(name):
                 attributes = {"slides": inherited.attributes.get("slides", "")} | attributes
             slides = attributes.get("slides", "")
@@ -156,11 +157,13 @@ class SectionBuilder:
             return None
 
     def _question(self, tokens: list[Token], line: int) -> Question | None:
-        given = tokens[0].meta["attributes"].get("id")
+        given = _given_id(tokens[0])
         if not given:
             raise InputError(Message("Give this question an id, as in {example}.", example="{#q1}"))
         renamed = self.page.surroundings.renamed_questions.get((self.page.path, given))
-        name = self.page.claim(renamed or given, line)
+        if safe_id(renamed or given) in self.page.anchors.taken:
+            raise InputError(repeated_id(given))
+        name = self.page.anchors.claim(renamed or given)
         self.block_lines[name] = line
         if name in self.source.block_lines and name not in self.source.questions:
             return None  # the fault is in the source text, and is reported there
@@ -170,10 +173,9 @@ class SectionBuilder:
         return self.questions[name]
 
     def _fence(self, token: Token, line: int) -> Block | None:
-        words, attributes = split_attributes(token.info.strip())
-        kind, _, argument = words.partition(" ")
+        kind, _, argument = split_attributes(token.info.strip())[0].partition(" ")
         argument = argument.strip()
-        if given := attributes.get("id"):
+        if given := _given_id(token):
             name = self.page.claim(given, line)
         else:
             name = self.page.anchors.claim(f"{argument}-widget" if argument else kind)
@@ -185,3 +187,8 @@ class SectionBuilder:
         values = overlaid(self.source.fences.get(name), read_yaml(token.content))
         self.fences[name] = values
         return _FENCE_READERS[kind](Fence(self.page, line, name, argument, values))
+
+
+def _given_id(token: Token) -> str:
+    attributes = token.meta.get("attributes") or split_attributes(token.info)[1]
+    return attributes.get("id", "")

@@ -16,7 +16,7 @@ from app.course.plain_text import plain_text
 from app.course.sections import Parsed, SectionBuilder
 from app.language.messages import Message
 
-_HIDDEN = r"<!--(?s:.*?)(?:-->|\Z)|^(?P<fence>```+|~~~+|\$\$)(?s:.*?)(?:(?P=fence)|\Z)"
+_HIDDEN = r"(?<!`)<!--(?s:.*?)(?:-->|\Z)|^(?P<fence>```+|~~~+)[^`\n]*$(?s:.*?)(?:^ *(?P=fence)|\Z)"
 _FIRST_H1 = re.compile(
     rf"{_HIDDEN}|^ {{0,3}}#[ \t]+(?P<marked>\S.*)|^(?P<underlined>\S.*+)\n==+[ \t]*$", re.MULTILINE
 )

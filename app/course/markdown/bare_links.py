@@ -15,8 +15,10 @@ def bare_links(md: MarkdownIt) -> None:
 
 
 def _bare_link(state: StateInline, silent: bool) -> bool:
-    rest = _REST.match(state.src, state.pos, state.posMax)
-    if silent or not rest or state.linkLevel or not (scheme := _SCHEME.search(state.pending[-6:])):
+    scheme = _SCHEME.search(state.src, max(state.pos - 5, 0), state.pos)
+    if silent or not scheme or state.linkLevel:
+        return False
+    if not (rest := _REST.match(state.src, state.pos, state.posMax)):
         return False
     address = scheme[0] + rest[0]
     state.pending = state.pending.removesuffix(scheme[0])

@@ -55,7 +55,7 @@ def _coloured(text: str, lexer: Lexer) -> str:
 
 @cache
 def _colour(kind: kinds._TokenType) -> str | None:
-    return next((colour for family, colour in _COLOURS.items() if kind in family), None)
+    return _COLOURS.get(kind) or (None if kind.parent is None else _colour(kind.parent))
 
 
 @lru_cache(maxsize=64)

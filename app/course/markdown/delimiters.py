@@ -10,7 +10,7 @@ _SINGLE = re.compile(rf"\$((?:[^$\\\n`]++|{_TEXT}|\\.|\\|{_INLINE_BREAK})++)\$")
 _BACKTICKED = re.compile(r"\$`([^`\n]+)`\$")
 # kramdown doubles the backslash.
 _BRACKETED = re.compile(
-    rf"(\\\\?)([(\[])((?:[^\\\n]++|(?!\1[()\[\]])\\.|\\\\\[|\\(?=\n)|{_LINE_BREAK})*+)\1[)\]]"
+    rf"(\\\\?)([(\[])((?:[^\\\n]++|(?!\1[()\[\]])\\.|\\(?=\n)|{_LINE_BREAK})*+)\1[)\]]"
 )
 _ENVIRONMENT = re.compile(
     r"\\begin\{((?:equation|align|alignat|gather|multline|eqnarray|displaymath)\*?)\}"

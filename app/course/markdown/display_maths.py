@@ -19,6 +19,6 @@ def _formula(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("display_maths", "", 0)
-        token.content, token.map = mark[0], [line, line + 1]
+        token.content, token.map = f"<div>{mark[0]}</div>", [line, line + 1]
         state.line = line + 1
     return True

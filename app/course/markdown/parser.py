@@ -14,6 +14,7 @@ from app.course.markdown.destinations import destinations
 from app.course.markdown.display_maths import display_maths
 from app.course.markdown.emphasis import EmphasisParser
 from app.course.markdown.footnotes import footnotes
+from app.course.markdown.headless_tables import headless_tables
 from app.course.markdown.labels import labels
 from app.course.markdown.line_breaks import line_breaks
 from app.course.markdown.site_tags import site_tags
@@ -23,6 +24,7 @@ from app.course.markdown.tasks import tasks
 RULES = (
     display_maths,
     tables,
+    headless_tables,
     code,
     footnotes,
     heading_attributes,

@@ -1,105 +1,92 @@
 """Rewrites the TeX that MathJax and KaTeX accept into what math-core does."""
 
 import re
+from collections.abc import Callable
 
-from app.course.maths.macros import Macro, argument
+from app.course.maths.macros import argument
+from app.course.maths.text import with_maths_out_of_text
 
-_SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
-_IGNORED = f"{_SIZES} nolinebreak allowbreak displaylimits relax protect hfill centering"
-_OPERATORS = "argmin argmax"
-_FUNCTIONS = "sgn sign tr Tr diag rank softmax Var Cov"
-
-# Commands that math-core lacks, and shorthands so usual that notes take them for granted.
-COMMON_MACROS = {
-    **{name: Macro("") for name in _IGNORED.split()},
-    **{name: Macro(rf"\operatorname*{{arg\,{name[3:]}}}") for name in _OPERATORS.split()},
-    **{name: Macro(rf"\operatorname{{{name}}}") for name in _FUNCTIONS.split()},
-    **{name: Macro(rf"\mathbb{{{name}}}") for name in "RNZQCE"},
-    "smash": Macro.of("{#2}", default=""),
-    "require": Macro("", 1),
-    "vspace": Macro("", 1),
-    "ensuremath": Macro.of("{#1}"),
-    "mbox": Macro.of(r"\text{#1}"),
-    "hbox": Macro.of(r"\text{#1}"),
-    "fbox": Macro.of(r"\boxed{\text{#1}}"),
-    "bold": Macro.of(r"\mathbf{#1}"),
-    "pmb": Macro.of(r"\boldsymbol{#1}"),
-    "vect": Macro.of(r"\boldsymbol{#1}"),
-    "matr": Macro.of(r"\boldsymbol{#1}"),
-    "mathbbm": Macro.of(r"\mathbb{#1}"),
-    "mathds": Macro.of(r"\mathbb{#1}"),
-    "norm": Macro.of(r"\left\lVert #1\right\rVert"),
-    "abs": Macro.of(r"\left\lvert #1\right\rvert"),
-    "nicefrac": Macro.of("{}^{#1}/_{#2}"),
-    "sfrac": Macro.of("{}^{#1}/_{#2}"),
-    "newline": Macro(r"\\"),
-    "cr": Macro(r"\\"),
+_ENVIRONMENTS = {
+    "split": "aligned",
+    "alignedat": "aligned",
+    "alignat": "align",
+    "eqnarray": "align",
+    "smallmatrix": "matrix",
+    "displaymath": "equation*",
 }
+_BASIC_COLOURS = "red|green|blue|orange|yellow|purple|violet|pink|cyan|gray|brown"
+_SIZED = r"(\\(?:left|right|middle|[bB]igg?[lrm]?))\s*"
 
-_ENVIRONMENTS = {"split": "aligned", "eqnarray": "align", "displaymath": "equation*"}
-_ENVIRONMENT = re.compile(rf"\\(begin|end) *\{{({'|'.join(_ENVIRONMENTS)})(\*?)\}}")
-_NUMBERED = re.compile(r"\\begin *\{(?:equation|align|alignat|gather|multline)\*?\}")
-_ROW_SPACING = re.compile(r"\\\\\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
+
+def _hex_colour(found: re.Match[str]) -> str:
+    digits = found[2] if len(found[2]) == 6 else "".join(digit * 2 for digit in found[2])
+    return f"{found[1]}[RGB]{{{','.join(map(str, bytes.fromhex(digits)))}}}"
+
+
+_REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"(\\begin *\{align(?:ed)?at\*?\})\s*\{\d+\}", r"\1"),
+    (
+        rf"\\(begin|end) *\{{({'|'.join(_ENVIRONMENTS)})(\*?)\}}",
+        lambda found: rf"\{found[1]}{{{_ENVIRONMENTS[found[2]]}{found[3]}}}",
+    ),
+    (r"(\\begin *\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
+    (r"@\{[^{}]*\}(?=[lcr|}])", ""),
+    (r"\\\\\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", r"\\\\"),
+    (r"\\hspace\*", r"\\hspace"),
+    (r"(\\hspace *\{[-\d. ]+)px", r"\1pt"),
+    (r"(?<!\\)\\(?:\n|\Z)", r"\\ "),
+    (rf"{_SIZED}(?:<|\\lt\b)", r"\1\\langle "),
+    (rf"{_SIZED}(?:>|\\gt\b)", r"\1\\rangle "),
+    (rf"{_SIZED}\{{(\\[A-Za-z]+|\\?[^\w\s\\])\}}", r"\1\2 "),
+    (r"(\\left\s*(?=\{)|\\right\s*(?=\}))", r"\1\\"),
+    (r"(\\(?:text|mathrm|mathbf)\{[^{}]*\})\s*\\limits", r"\\mathop{\1}\\limits"),
+    (r"\\color\[\]", r"\\color"),
+    (r"(\\color) *\{#?([0-9A-Fa-f]{6}|(?<=#)[0-9A-Fa-f]{3})\}", _hex_colour),
+    (rf"(\\color) *\{{[a-z]+({_BASIC_COLOURS})\}}", r"\1{\2}"),
+    # Escapes that were meant for a markdown parser: W\_{1}, x\_i, \\{a\\}.
+    (r"\\_(?=[{\\])|(?<=\})\\_|(?<=\b[A-Za-z])\\_(?=\w\b)", "_"),
+    (r"\\\\(\{[^{}]*)\\\\\}", r"\\\1\\}"),
+)
+_COMPILED = tuple((re.compile(pattern), replacement) for pattern, replacement in _REWRITES)
+_NUMBERED = re.compile(r"\\begin *\{(?:equation|align|gather|multline)\*?\}")
 _GROUPING_COMMA = re.compile(r"(?<![\d,.(\[{])\d{1,3}(?:,\d{3})+(?![\d,])")
-_TEXT = re.compile(r"\\(text(?:rm|bf|it|sf|tt|normal)?) *(?=\{)")
-_INNER_MATHS = re.compile(r"(?<!\\)\$(.*?)(?<!\\)\$|\\\((.*?)\\\)", re.DOTALL)
-_TAG = re.compile(r"\\(tag\*?|label) *(?=\{)")
+_TAG = re.compile(r"\\(tag\*?|label)(?![A-Za-z]) *")
 _STRUCTURE = re.compile(r"\\begin\b|\\end\b|\\.|[{}&]", re.DOTALL)
 
 
 def in_dialect(tex: str, *, display: bool) -> str:
     if "," in tex:
         tex = _GROUPING_COMMA.sub(lambda number: number[0].replace(",", "{,}"), tex)
-    if "\\" not in tex:
-        return tex
-    tex = _ENVIRONMENT.sub(lambda m: rf"\{m[1]}{{{_ENVIRONMENTS[m[2]]}{m[3]}}}", tex)
-    tex = _with_maths_out_of_text(_ROW_SPACING.sub(r"\\\\", tex))
-    if not _NUMBERED.search(tex):
-        tex = _with_tags_as_text(tex)
-    return _with_rows(tex) if display else tex
-
-
-def _with_maths_out_of_text(tex: str) -> str:
-    r"""`\text{if $x$ is}` becomes `\text{if }x\text{ is}`."""
-    position = 0
-    while command := _TEXT.search(tex, position):
-        text, end = argument(tex, command.end())
-        pieces = _INNER_MATHS.split(text)
-        words = [re.sub(r"(?<!\\)([_&%#])", r"\\\1", piece) for piece in pieces[::3]]
-        maths = [a or b or "" for a, b in zip(pieces[1::3], pieces[2::3], strict=True)]
-        rewritten = "".join(
-            rf"\{command[1]}{{{word}}}{formula}"
-            for word, formula in zip(words, [*maths, ""], strict=True)
-        )
-        tex = tex[: command.start()] + (f"{{{rewritten}}}" if maths else rewritten) + tex[end:]
-        position = command.end()
-    return tex
+    if "\\" in tex:
+        for pattern, replacement in _COMPILED:
+            if pattern.search(tex):
+                tex = pattern.sub(replacement, tex)
+        tex = with_maths_out_of_text(tex if _NUMBERED.search(tex) else _with_tags_as_text(tex))
+    return _with_rows(tex) if display and ("\\\\" in tex or "&" in tex) else tex
 
 
 def _with_tags_as_text(tex: str) -> str:
     r"""math-core takes `\tag` and `\label` only in a numbered environment."""
-    tags = ""
+    last = ""
     while command := _TAG.search(tex):
         name, end = argument(tex, command.end())
-        label = {"tag": rf"\qquad\text{{({name})}}", "tag*": rf"\qquad\text{{{name}}}"}
-        written = _with_maths_out_of_text(label.get(command[1], ""))
+        shown = {"tag": f"({name})", "tag*": name}.get(command[1])
+        label = rf"\qquad\text{{{shown}}}" if shown else ""
         in_row = "\\\\" in tex
-        tex = tex[: command.start()] + (written if in_row else "") + tex[end:]
-        tags += "" if in_row else written
-    return tex + tags
+        tex = tex[: command.start()] + (label if in_row else "") + tex[end:]
+        last += "" if in_row else label
+    return tex + last
 
 
 def _with_rows(tex: str) -> str:
     r"""`\\` and `&` outside any environment make rows and columns."""
-    if "\\\\" not in tex:
-        return tex
     depth = 0
     outermost = set()
     for token in _STRUCTURE.findall(tex):
         depth += (token in ("{", r"\begin")) - (token in ("}", r"\end"))
         if not depth:
             outermost.add(token)
-    if "\\\\" not in outermost:
+    if outermost.isdisjoint(("\\\\", "&")):
         return tex
     name = "aligned" if "&" in outermost else "gathered"
     return f"\\begin{{{name}}}{tex}\n\\end{{{name}}}"

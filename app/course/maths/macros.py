@@ -30,7 +30,7 @@ _DEFINERS = frozenset(
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _OPTIONAL = re.compile(r"\s*\[([^\]]*)\]")
-_PARAMETER = re.compile(r"(?<!\\)#([1-9])(?![0-9A-Fa-f]{5}\})")
+_PARAMETER = re.compile(r"(?<!\\)#([1-9])(?![0-9A-Fa-f]{2}(?:[0-9A-Fa-f]{3})?\})")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
 
 
@@ -60,7 +60,7 @@ class Macros:
                 return tex
             position = command.start()
             if command[1] in _DEFINERS and (definition := _DEFINITION.match(tex, position)):
-                tex = tex[:position] + tex[self._define(definition) :]
+                tex = tex[:position] + tex[self.define(definition) :]
             elif macro := self.defined.get(command[1]):
                 body, end = _apply(macro, tex, command.end())
                 tex = _joined(_joined(tex[:position], body), tex[end:])
@@ -72,7 +72,8 @@ class Macros:
                 position = command.end()
         raise InputError(Message("It is too long, or its macros expand without end."))
 
-    def _define(self, found: re.Match[str]) -> int:
+    def define(self, found: re.Match[str]) -> int:
+        """Returns where the definition ends."""
         body, end = argument(found.string, found.end())
         if name := found["operator"]:
             macro = Macro(rf"\operatorname{found['limits']}{{{body}}}")
@@ -92,7 +93,7 @@ def definitions_in(text: str) -> dict[str, Macro]:
     macros = Macros({})
     for definition in _DEFINITION.finditer(text):
         with suppress(InputError):
-            macros._define(definition)
+            macros.define(definition)
     return macros.defined
 
 

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 
 from math_core import LatexToMathML
 
-from app.course.maths.dialect import COMMON_MACROS, in_dialect
+from app.course.limits import MAX_NESTING
+from app.course.maths.common import COMMON_MACROS
+from app.course.maths.dialect import in_dialect
 from app.course.maths.macros import Macro, Macros
 from app.course.maths.styles import with_classes
+from app.language.messages import InputError, Message
 
 _COMMENT = re.compile(r"(?<![\\\d])%.*(?=\n)")
 
@@ -27,5 +31,14 @@ class Typesetter:
         tex = self._macros.expand(tex)
         if not tex.strip():
             return ""
+        if tex.count("{") > MAX_NESTING:
+            _refuse_deep_nesting(tex)
         tex = in_dialect(tex, display=display)
         return with_classes(self._converter.convert_with_global_state(tex, displaystyle=display))
+
+
+def _refuse_deep_nesting(tex: str) -> None:
+    """math-core recurses, and a stack overflow there would end the whole server."""
+    steps = ((token == "{") - (token == "}") for token in re.findall(r"\\.|[{}]", tex))
+    if max(accumulate(steps), default=0) > MAX_NESTING:
+        raise InputError(Message("This is nested more than {n} deep.", n=MAX_NESTING))
