@@ -1,7 +1,7 @@
 """Answering the quizzes and numeric questions of lectures."""
 
 import asyncio
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
@@ -79,7 +79,7 @@ async def answer_question(
         elif not not_saved:
             seen = "key"
 
-    context = {
+    context: dict[str, Any] = {
         "placed": placed,
         "redoing": redo,
         "typed": "" if stale and not question.numeric else answer,

@@ -72,6 +72,14 @@ def test_only_a_first_unaided_answer_raises_mastery(client):
     assert mastery(client) > 0
 
 
+def test_a_secure_skill_leads_on_to_the_next(client):
+    for _ in range(4):
+        posed = shown_problem(client, client.post("/en/practice").url)
+        page = client.post(page_of(posed), data={"answer": right(posed)})
+    assert "This skill is secure" in page.text
+    assert shown_problem(client, client.post("/en/practice").url)["skill"] != posed["skill"]
+
+
 def test_a_problem_and_its_feedback_are_the_same_in_another_language(client):
     posed = new_problem(client)
     client.post(page_of(posed), data={"answer": "٩٩٩"}, headers=HTMX)

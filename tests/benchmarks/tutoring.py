@@ -1,0 +1,87 @@
+"""Times answering and the progress page over HTTP: python -m tests.benchmarks.tutoring"""
+
+import statistics
+import tempfile
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+
+import httpx2
+
+from app.exercises.registry import EXERCISES
+from app.settings import Settings
+from app.store import attempts, problems, students
+from app.store.database import Database
+from app.web.tutor.visitor import COOKIE_PREFIX
+from tests.servers import serving
+from tests.web.tutor.students import HTMX, answer, new_problem, right
+
+ROUNDS = 102
+
+
+def student_with(database, count):
+    """The token of a student who made this many attempts over three months."""
+    rng, now = Random(count), datetime.now(UTC)
+    with database.writing() as connection:
+        student = students.create(connection, now)
+        for number in range(count):
+            at = now - timedelta(days=90) * (1 - number / count)
+            skill, correct = rng.choice(list(EXERCISES)), rng.random() < 0.7
+            posed = problems.generated(skill, EXERCISES[skill].generate(rng), "practice")
+            problems.add(connection, student, [posed], at)
+            given = attempts.Answer(
+                source="practice",
+                item=posed.item,
+                problem_id=posed.id,
+                skill=skill,
+                text="3.2",
+                correct=correct,
+                misconception=None if correct else rng.choice(["no-codebook", "same-rate", None]),
+                unaided=True,
+                language="en",
+                at=at,
+            )
+            attempts.record(connection, student, given)
+        return students.sign_in(connection, student, now)
+
+
+def measure(client):
+    times = {}
+
+    def timed(name, call, *arguments, **options):
+        start = time.perf_counter()
+        result = call(*arguments, **options)
+        times.setdefault(name, []).append(1000 * (time.perf_counter() - start))
+        return result
+
+    for number in range(ROUNDS):
+        skill = list(EXERCISES)[number % len(EXERCISES)]
+        timed("progress page", client.get, "/ar/progress").raise_for_status()
+        posed = timed("new problem, JSON", new_problem, client, skill)
+        timed("answer, JSON", answer, client, posed, "987").raise_for_status()
+        address, form = f"/ar/practice/problems/{posed['id']}", {"answer": right(posed)}
+        timed("answer, page", client.post, address, data=form, headers=HTMX).raise_for_status()
+    return times
+
+
+def report(count, timings):
+    print(f"A student with {count:,} earlier attempts")
+    for name, times in timings.items():
+        median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"  {name:18} median {median:5.1f} ms, 95th percentile {high:5.1f} ms")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as data:
+        with closing(Database(Settings(data=Path(data)))) as database:
+            tokens = {count: student_with(database, count) for count in (0, 5000)}
+        with serving(data=data) as server:
+            for count, token in tokens.items():
+                with httpx2.Client(base_url=server.url, cookies={COOKIE_PREFIX: token}) as client:
+                    report(count, measure(client))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from app.language.formatting import number
+from app.language.messages import Message
+from app.language.translator import built_in_translator
+from tests.browser.checks import assert_accessible, is_painted_left_to_right
+from tests.web.tutor.students import right, shown_problem, stored, without_codebook
+
+
+def button(page, label, lang="en"):
+    name = built_in_translator(lang).text(Message(label))
+    return page.locator("main").get_by_role("button", name=name, exact=True)
+
+
+def start_problem(page, lang="en", skill="kmeans-ratio"):
+    page.goto(f"/{lang}/practice")
+    page.click(f"[data-skill={skill}]")
+    expect(page.locator("#answer")).to_be_focused()
+    return shown_problem(page.request, page.url)
+
+
+def submit(page, text, verdict):
+    page.fill("#answer", text)
+    page.press("#answer", "Enter")
+    expect(page.locator(f"[data-verdict={verdict}]")).to_be_visible()
+
+
+def start_exam(page, lang="en"):
+    page.goto(f"/{lang}/exam")
+    button(page, "Start the exam", lang).click()
+    page.wait_for_url("**/exam/*")
+    problems = sorted(stored(page.request, "problems"), key=lambda posed: posed["position"])
+    posed = next(posed for posed in problems if posed["givens"])
+    return page.locator(f"#answer-{posed['position'] + 1}"), posed
+
+
+def test_the_practice_loop(any_page, lang):
+    page = any_page
+    posed = start_problem(page, lang)
+    submit(page, "3..2", "unreadable")
+    submit(page, without_codebook(posed), "wrong")
+    expect(page.locator(f"#outcome a[href^='/{lang}/widgets/']")).to_be_visible()
+    page.fill("#answer", "1.")
+    button(page, "Hint", lang).click()
+    expect(page.locator("#hints p")).to_have_count(1)
+    expect(page.locator("#answer")).to_have_value("1.")
+    submit(page, right(posed), "correct")
+    expect(page.locator(".solution")).to_be_visible()
+    expect(button(page, "Try another", lang)).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#answer")).to_have_value("")
+    submit(page, right(shown_problem(page.request, page.url)), "correct")
+    assert float(page.locator("#mastery progress").get_attribute("value")) > 0
+
+
+def test_a_lecture_quiz(any_page, lang):
+    page = any_page
+    page.goto(f"/{lang}/lectures/kmeans-quantization")
+    quiz = page.locator("form.question", has=page.locator("[type=radio]")).first
+    name, verdicts = quiz.get_attribute("id"), []
+    for option in range(4):
+        quiz.get_by_role("radio").nth(option).check()
+        before = quiz.locator(".outcome").text_content()
+        quiz.get_by_role("button").click()
+        expect(quiz.locator(".outcome")).not_to_have_text(before)
+        verdicts.append(quiz.locator("[data-verdict]").get_attribute("data-verdict"))
+    assert sorted(verdicts) == ["correct", "wrong", "wrong", "wrong"]
+    if "/questions/" in page.url:
+        page.click(f"a.button[href$='#{name}']")
+        expect(page).to_have_url(re.compile(f"/{lang}/lectures/"))
+    expect(quiz).to_be_in_viewport()
+
+
+def test_a_mock_exam_through_a_change_of_language(any_page, lang):
+    page, other = any_page, "ja" if lang == "ar" else "ar"
+    box, posed = start_exam(page, lang)
+    box.fill(right(posed))
+    box.press("Enter")
+    expect(page.locator(".echo > span")).to_have_count(1)
+    page.click(f".languages [lang={other}]")
+    expect(page.locator("html")).to_have_attribute("lang", other)
+    expect(box).to_have_value(right(posed))
+    button(page, "Hand in and see the results", other).click()
+    expect(page.locator("[data-verdict=correct]")).to_have_count(1)
+
+
+def test_an_exams_answers_are_sent_when_the_clock_runs_out(page):
+    page.clock.install()
+    start_exam(page)
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.clock.fast_forward("59:00")
+    expect(page.get_by_role("timer")).to_have_text("0:00")
+
+
+def test_a_phone_can_type_a_minus_and_a_fraction(new_page, server):
+    page = new_page(server.url, has_touch=True, is_mobile=True)
+    start_problem(page, "ar", "centroid-update")
+    expect(page.locator("#answer")).to_have_attribute("inputmode", "decimal")
+    for key, digits in (("-", "197"), ("/", "2")):
+        page.tap(f".keypad [value='{key}']")
+        page.keyboard.type(digits)
+    button(page, "Check my answer", "ar").tap()
+    expect(page.locator("[data-verdict]")).to_be_in_viewport()
+    assert is_painted_left_to_right(page.locator("#outcome"), number(-98.5))
+    expect(page.locator(".keypad")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_a_lost_connection_is_said_and_the_answer_is_kept(page):
+    posed = start_problem(page)
+    page.context.set_offline(True)
+    page.fill("#answer", right(posed))
+    page.press("#answer", "Enter")
+    expect(page.locator("#notice")).not_to_be_empty()
+    page.context.set_offline(False)
+    page.press("#answer", "Enter")
+    expect(page.locator("[data-verdict=correct]")).to_be_visible()
+
+
+def test_a_double_click_on_a_visitors_first_answer_counts_once(page):
+    page.goto("/en/lectures/pruning")
+    quiz = page.locator("form.question", has=page.locator("[type=radio]")).first
+    quiz.get_by_role("radio").first.check()
+    cookies = []
+    page.on("response", lambda response: cookies.append(response.header_value("set-cookie")))
+    quiz.get_by_role("button").dblclick()
+    expect(quiz.locator("[data-verdict]")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+    assert len([cookie for cookie in cookies if cookie]) == 1
+    assert len(stored(page.request, "attempts")) == 1
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_progress_moves_to_another_device(page, new_page, server, script):
+    submit(page, right(start_problem(page)), "correct")
+    page.goto("/en/progress/code")
+    button(page, "Make a code").click()
+    other = new_page(server.url, java_script_enabled=script)
+    other.goto("/ja/progress/recover")
+    other.fill("#code", page.inner_text(".recovery-code"))
+    other.press("#code", "Enter")
+    expect(other.locator("[data-skill=kmeans-ratio] .learning")).to_be_visible()
+
+
+def test_every_page_is_accessible(page, lang):
+    for _ in range(2):
+        posed = start_problem(page, lang)
+        submit(page, without_codebook(posed), "wrong")
+    button(page, "Hint", lang).click()
+    expect(page.locator("#hints p")).to_have_count(1)
+    assert_accessible(page)
+    start_problem(page, lang, "huffman-mean-length")
+    button(page, "Show the solution", lang).click()
+    expect(page.locator(".solution")).to_be_visible()
+    assert_accessible(page)
+
+    box, _ = start_exam(page, lang)
+    box.fill("7")
+    page.get_by_role("radio").first.check()
+    assert_accessible(page)
+    button(page, "Hand in and see the results", lang).click()
+    expect(page.locator(".scores")).to_be_visible()
+    assert_accessible(page)
+
+    question = next(
+        posed["item"] for posed in stored(page.request, "problems") if not posed["givens"]
+    )
+    addresses = ["practice", "practice/index-bits", "review", "exam", "exam/print"]
+    addresses += ["exam/print/key?paper=1", f"questions/{question}?redo=1", "progress"]
+    addresses += [f"progress/{name}" for name in ("code", "recover", "sign-out", "delete")]
+    for address in addresses:
+        page.goto(f"/{lang}/{address}")
+        assert_accessible(page)
