@@ -51,7 +51,7 @@ class Database:
         self._preparing = threading.Lock()
         self._prepared = False
         self._resting_until = 0.0
-        self._last_failure = ""
+        self._last_failure = Unavailable
 
     def prepare(self) -> None:
         """Creates or upgrades the tables. Raises `Unavailable` or `NewerDatabase`."""
@@ -126,7 +126,7 @@ class Database:
 
     def _connect(self) -> Connection:
         if time.monotonic() < self._resting_until:
-            raise Unavailable(self._last_failure)
+            raise self._last_failure("it could not be opened a moment ago")
         try:
             return self.engine.connect()
         except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
@@ -135,7 +135,7 @@ class Database:
 
     def _failure(self, cause: BaseException) -> Unavailable:
         reason = str(cause).partition("\n")[0] or "it did not answer in time"
-        self._last_failure = reason
         _log.warning("The database cannot be used: %s", reason)
         codes = {getattr(cause, name, None) for name in ("sqlite_errorname", "sqlstate", "errno")}
-        return DiskFull(reason) if codes & _NO_ROOM else Unavailable(reason)
+        self._last_failure = DiskFull if codes & _NO_ROOM else Unavailable
+        return self._last_failure(reason)
