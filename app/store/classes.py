@@ -86,6 +86,10 @@ def join(connection: Connection, student: int, class_id: int, name: str, now: da
     return True
 
 
+def rename_member(connection: Connection, student: int, name: str) -> None:
+    connection.execute(update(members).where(members.c.student_id == student).values(name=name))
+
+
 def leave(connection: Connection, student: int) -> None:
     connection.execute(delete(members).where(members.c.student_id == student))
 

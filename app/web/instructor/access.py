@@ -1,0 +1,84 @@
+"""The login cookie, and the guard on every page of the dashboard."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from app.language.messages import Message
+from app.store import logins, passwords, properties, throttle
+from app.store.database import Connection
+from app.store.logins import Login
+from app.web.errors import Refusal
+from app.web.instructor.gate import gate_of
+from app.web.site import CurrentView
+from app.web.tutor import store
+from app.web.tutor.pages import is_htmx
+from app.web.view import View
+
+COOKIE_PREFIX = "bonsai-instructor-"
+
+
+async def last_login(request: Request) -> Login | None:
+    """This browser's, which may have ended."""
+    # Other courses on this host send theirs too, but only ours is in our database.
+    tokens = [token for name, token in request.cookies.items() if name.startswith(COOKIE_PREFIX)]
+    if not tokens:
+        return None
+    with store.refusing_when_down():
+        await gate_of(request).password_hash()  # a changed setting ends logins here
+    return await store.read(request, logins.find, tokens)
+
+
+def is_live(login: Login | None) -> bool:
+    return login is not None and login.ends_at > datetime.now(UTC)
+
+
+async def check_password(request: Request, password: str, earlier: Login | None) -> str:
+    """The hash that it matches. Raises `Refusal`."""
+    source = throttle.source_of(earlier, request.client.host if request.client else "")
+    with store.refusing_when_down():
+        return await gate_of(request).check(password, source)
+
+
+async def begin_login(
+    request: Request,
+    view: View,
+    response: Response,
+    *,
+    password_hash: str,
+    earlier: Login | None,
+    time_zone: str,
+) -> Response:
+    def begin(connection: Connection) -> tuple[str, str] | None:
+        if passwords.current(connection, lock=True) != password_hash:
+            return None  # it was changed while it was being checked
+        if earlier:
+            logins.forget(connection, earlier)
+        token = logins.begin(connection, time_zone, datetime.now(UTC))
+        return COOKIE_PREFIX + properties.site_id(connection), token
+
+    if cookie := await store.write(request, begin):
+        response.set_cookie(
+            *cookie,
+            max_age=int(logins.REMEMBERED.total_seconds()),
+            path=view.site_url(""),
+            secure=request.url.scheme == "https",
+            httponly=True,
+        )
+    return response
+
+
+async def require_login(request: Request, view: CurrentView) -> Login:
+    login = await last_login(request)
+    if login and is_live(login):
+        return login
+    reason = Message("You are signed out. Reload the page to sign in again.")
+    if is_htmx(request):
+        raise Refusal(403, reason)
+    page = request.scope["path"].removeprefix(view.url("instructor")).strip("/")
+    address = view.url("instructor/login", then=page if page and request.method == "GET" else None)
+    raise Refusal(303, reason, {"Location": address})
+
+
+CurrentLogin = Annotated[Login, Depends(require_login)]

@@ -1,0 +1,116 @@
+"""Sets a class's first tries against the questions and skills that the course has today."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from app.course.model import PlacedQuestion, Question
+from app.learning import item_analysis
+from app.learning.item_analysis import Result
+from app.store import results
+from app.store.database import Connection
+from app.store.results import Reply, Tally
+from app.web.instructor.topics import Topics
+from app.web.tutor import marking
+
+
+@dataclass(frozen=True)
+class Item:
+    """The results on a question or a skill."""
+
+    results: Sequence[Result]
+
+    @property
+    def students(self) -> int:
+        return len(self.results)
+
+    @cached_property
+    def right(self) -> float | None:
+        return item_analysis.share_right(self.results)
+
+    def in_language(self, code: str) -> "Item":
+        return Item([each for each in self.results if each.language == code])
+
+    def is_suspect(self, code: str) -> bool:
+        return item_analysis.is_suspect(self.results, code)
+
+
+@dataclass(frozen=True)
+class QuestionItem(Item):
+    placed: PlacedQuestion
+    replies: Sequence[Reply]
+    outdated: int  # replies from before its options or key were edited
+
+    @cached_property
+    def discrimination(self) -> float | None:
+        return item_analysis.discrimination(self.results)
+
+    @cached_property
+    def counts(self) -> Counter[int | None] | None:
+        return None if self.right is None else option_counts(self.placed.question, self.replies)
+
+
+class Totals:
+    """Each student's first tries at everything."""
+
+    def __init__(self, tallies: Iterable[Tally] = ()) -> None:
+        self._tried, self._right = Counter[int](), Counter[int]()
+        for tally in tallies:
+            self._tried[tally.student] += tally.tried
+            self._right[tally.student] += tally.right
+
+    def result(self, student: int, tried: int, right: int, language: str) -> Result:
+        totals = self._tried[student], self._right[student]
+        return item_analysis.result(tried, right, *totals, language)
+
+
+def question_items(
+    connection: Connection, class_id: int | None, topics: Topics, totals: Totals
+) -> list[QuestionItem]:
+    by_question = defaultdict[str, list[Reply]](list)
+    for reply in results.first_replies(connection, class_id):
+        by_question[reply.question].append(reply)
+    items = []
+    for question_id, placed in topics.questions.items():
+        version = marking.version_of(topics.view.course, question_id)
+        replies = [each for each in by_question[question_id] if each.version == version]
+        scored = [totals.result(each.student, 1, each.correct, each.language) for each in replies]
+        items.append(
+            QuestionItem(scored, placed, replies, len(by_question[question_id]) - len(replies))
+        )
+    return items
+
+
+def with_discrimination(
+    connection: Connection, class_id: int | None, topics: Topics
+) -> list[QuestionItem]:
+    """It needs every student's other work, which is most of the cost."""
+    return question_items(
+        connection, class_id, topics, Totals(results.tallies(connection, class_id))
+    )
+
+
+def skill_items(tallies: Iterable[Tally], totals: Totals) -> dict[str | None, Item]:
+    by_skill = defaultdict[str | None, list[Result]](list)
+    for student, skill, language, tried, right in tallies:
+        by_skill[skill].append(totals.result(student, tried, right, language))
+    return {skill: Item(scored) for skill, scored in by_skill.items()}
+
+
+def option_counts(question: Question, replies: Iterable[Reply]) -> Counter[int | None]:
+    """By the option's place. None stands for typed numbers that the author did not foresee."""
+    if not question.numeric:
+        return Counter(each.option for each in replies)
+    counts = Counter[int | None]()
+    for (text, correct), count in Counter((each.text, each.correct) for each in replies).items():
+        counts[_place_of_number(question, text, correct)] += count
+    return counts
+
+
+def _place_of_number(question: Question, text: str, correct: bool) -> int | None:
+    mistake = None if correct else marking.mark(question, text).mistake
+    for place, option in enumerate(question.options):
+        if option.correct if correct else mistake and option.value == mistake.value:
+            return place
+    return None

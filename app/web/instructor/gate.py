@@ -1,0 +1,111 @@
+"""The password that shuts the dashboard: where it comes from, and who may try it."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from fastapi import FastAPI, Request
+
+from app.language.messages import Message, Plural
+from app.settings import Settings
+from app.store import passwords, throttle
+from app.store.database import Database, Unavailable
+from app.web.errors import Refusal
+
+T = TypeVar("T")
+
+
+class Gate:
+    """Its methods raise `Unavailable` while the database is down."""
+
+    def __init__(self, settings: Settings, database: Database) -> None:
+        given = settings.instructor_password
+        self.configured = given.get_secret_value().strip() if given else ""
+        self._database = database
+        self._hasher = ThreadPoolExecutor(1)  # one hash at a time bounds the memory they take
+        self._settling = asyncio.Lock()
+        self._known_to_match = ""
+
+    async def password_hash(self) -> str:
+        """The stored hash, after making one if there is none or if the setting has changed."""
+        while not self._is_settled(stored := await self._database.read(passwords.current)):
+            async with self._settling:
+                await self._settle()
+        return str(stored)
+
+    async def check(self, password: str, source: str) -> str:
+        """The hash that this password matches. Raises `Refusal`."""
+        stored = await self.password_hash()
+        if wait := await self._database.write(throttle.admit, source, datetime.now(UTC)):
+            seconds = math.ceil(wait.total_seconds())
+            reason = Plural(
+                "Too many wrong passwords. Try again in {n} second.",
+                "Too many wrong passwords. Try again in {n} seconds.",
+                seconds,
+            )
+            raise Refusal(429, reason, {"Retry-After": str(seconds)})
+        if not await self._slowly(passwords.matches, stored, password):
+            raise Refusal(403, Message("That is not the password."))
+        await self._database.write(throttle.forgive, source)
+        return stored
+
+    async def replace(self, old_hash: str | None, password: str) -> str | None:
+        """The new hash, or None if another process has changed the password first."""
+        new = await self._slowly(passwords.hashed, password)
+        swapped = await self._database.write(passwords.swap, old_hash, new, datetime.now(UTC))
+        return new if swapped else None
+
+    def close(self) -> None:
+        self._hasher.shutdown()
+
+    def _is_settled(self, stored: str | None) -> bool:
+        return stored == self._known_to_match if self.configured else stored is not None
+
+    async def _settle(self) -> None:
+        stored = await self._database.read(passwords.current)
+        if self._is_settled(stored):
+            return
+        if not self.configured:
+            password = passwords.generate()
+            # Of several workers that start together, one alone stores its own, and so prints it.
+            if await self.replace(None, password):
+                print(
+                    f"Instructor password: {password}\n"
+                    'Keep it: it is shown only once. Sign in from "For instructors", at the foot '
+                    "of any page.",
+                    flush=True,
+                )
+        elif stored and await self._slowly(passwords.matches, stored, self.configured):
+            self._known_to_match = stored
+        else:
+            self._known_to_match = await self.replace(stored, self.configured) or ""
+
+    async def _slowly(self, hashing: Callable[..., T], *arguments: str) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._hasher, hashing, *arguments)
+
+
+@asynccontextmanager
+async def open_gate(app: FastAPI) -> AsyncIterator[None]:
+    gate = app.state.gate = Gate(app.state.site.settings, app.state.database)
+
+    async def settle() -> None:
+        with suppress(Unavailable):  # the first visit to the dashboard tries again
+            await gate.password_hash()
+
+    # Checking the setting costs a hash at every start, so readiness does not wait for it. Making a
+    # password costs one in the life of a database, and it should be on screen when the site opens.
+    settling = asyncio.create_task(settle())
+    if not gate.configured:
+        await settling
+    yield
+    await settling
+    gate.close()
+
+
+def gate_of(request: Request) -> Gate:
+    gate: Gate = request.app.state.gate
+    return gate

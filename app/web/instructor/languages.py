@@ -1,0 +1,62 @@
+"""Results by the language in which students answered, which can reveal a bad translation."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from fastapi import APIRouter, Response
+
+from app.course.model import PlacedQuestion
+from app.learning import item_analysis
+from app.store import results
+from app.store.database import Connection
+from app.store.results import Tally
+from app.web.instructor.analysis import Item, Totals, question_items, skill_items
+from app.web.instructor.desk import CurrentDesk, Desk
+
+router = APIRouter()
+
+
+class Cell(NamedTuple):
+    language: str
+    students: int
+    right: float | None
+    suspect: bool
+
+
+class Comparison(NamedTuple):
+    about: PlacedQuestion | str  # or a skill
+    cells: list[Cell]
+
+
+@router.get("/{lang}/instructor/languages")
+async def show_languages(desk: CurrentDesk) -> Response:
+    return await desk.page("languages", limits=item_analysis, **await desk.study(_report, desk))
+
+
+def _report(connection: Connection, desk: Desk) -> dict[str, Any]:
+    def cells(item: Item) -> list[Cell]:
+        parts = {code: item.in_language(code) for code in desk.view.course.languages}
+        return [
+            Cell(code, part.students, part.right, item.is_suspect(code))
+            for code, part in parts.items()
+        ]
+
+    tallies = results.tallies(connection, desk.class_id)
+    totals = Totals(tallies)
+    questions = question_items(connection, desk.class_id, desk.topics, totals)
+    skills = skill_items(tallies, totals)
+    return {
+        "overall": cells(_everything(tallies)),
+        "questions": [Comparison(each.placed, cells(each)) for each in questions if each.students],
+        "skills": [
+            Comparison(each, cells(skills[each])) for each in desk.topics.skills if each in skills
+        ],
+    }
+
+
+def _everything(tallies: list[Tally]) -> Item:
+    tried, right = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+    for each in tallies:
+        tried[each.student, each.language] += each.tried
+        right[each.student, each.language] += each.right
+    return Item([item_analysis.Result(right[key] / tried[key], None, key[1]) for key in tried])

@@ -1,0 +1,65 @@
+"""Signing in: the one page of the dashboard that is open to anyone."""
+
+import re
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from app.web.errors import Refusal
+from app.web.instructor import access
+from app.web.instructor.gate import gate_of
+from app.web.site import CurrentView
+from app.web.tutor import store
+from app.web.view import View
+
+router = APIRouter()
+
+
+@router.get("/{lang}/instructor/login")
+async def ask_for_password(request: Request, view: CurrentView, then: str = "") -> Response:
+    if access.is_live(await access.last_login(request)):
+        return _onward(view, then)
+    with store.refusing_when_down():
+        await gate_of(request).password_hash()  # prints one, if the database was down at the start
+    return view.page(request, "instructor/login.html", refusal=None)
+
+
+@router.post("/{lang}/instructor/login")
+async def sign_in(
+    request: Request,
+    view: CurrentView,
+    password: Annotated[str, Form()] = "",
+    zone: Annotated[str, Form()] = "",
+    then: str = "",
+) -> Response:
+    earlier = await access.last_login(request)
+    try:
+        password_hash = await access.check_password(request, password, earlier)
+    except Refusal as refusal:
+        page = view.page(
+            request, "instructor/login.html", status=refusal.status_code, refusal=refusal.message
+        )
+        page.headers.update(refusal.headers or {})
+        return page
+    return await access.begin_login(
+        request,
+        view,
+        _onward(view, then),
+        password_hash=password_hash,
+        earlier=earlier,
+        time_zone=_time_zone(zone),
+    )
+
+
+def _onward(view: View, page: str) -> Response:
+    inside = re.fullmatch(r"[\w-]+(/[\w-]+)*", page)
+    return RedirectResponse(view.url(f"instructor/{page}" if inside else "instructor"), 303)
+
+
+def _time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        return "UTC"

@@ -1,0 +1,70 @@
+"""One question on the wall, with answers arriving live. It shows nothing that a student typed."""
+
+import asyncio
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import HTMLResponse
+
+from app.language.messages import Message
+from app.store import results
+from app.store.database import Connection
+from app.web.errors import Refusal
+from app.web.instructor.analysis import option_counts
+from app.web.instructor.desk import CurrentDesk, Desk
+from app.web.instructor.invitation import invitation
+from app.web.tutor import marking, store
+
+router = APIRouter(prefix="/{lang}/instructor/projector")
+
+# Students often answer from the lecture a little before the question goes up.
+HEAD_START = timedelta(minutes=15)
+
+Show = Literal["count", "answers", "key"]
+# The round is in the address, as a Unix time, so it survives a reload and any replica can serve it.
+Since = Annotated[float, Query(ge=0, le=2**32)]
+
+
+@router.get("/{question_id}")
+async def show_projector(
+    desk: CurrentDesk, question_id: str, since: Since = 0, show: Show = "answers"
+) -> Response:
+    if not since:
+        since = int((desk.now - HEAD_START).timestamp())
+        return desk.go_to(f"projector/{question_id}", since=since, show=show)
+    return await desk.page(
+        "projector",
+        invitation=invitation(desk.request, desk.view.site_url(f"ask/{question_id}")),
+        since=since,
+        **await _round(desk, question_id, since, show),
+    )
+
+
+@router.get("/{question_id}/answers")
+async def show_answers(
+    desk: CurrentDesk, question_id: str, since: Since = 0, show: Show = "answers"
+) -> Response:
+    context = await _round(desk, question_id, since, show)
+    return HTMLResponse(desk.view.fragment("instructor/projector_answers.html", **context))
+
+
+@router.post("/{question_id}")
+async def start_again(desk: CurrentDesk, question_id: str, show: Show = "answers") -> Response:
+    since = desk.now.timestamp()
+    return desk.go_to(f"projector/{question_id}", since=since, show=show)
+
+
+async def _round(desk: Desk, question_id: str, since: float, show: Show) -> dict[str, Any]:
+    course = desk.view.course
+    placed = await asyncio.to_thread(course.question, question_id, desk.view.language.code)
+    if placed is None:
+        raise Refusal(404, Message("This question is no longer in the course."))
+
+    def count(connection: Connection) -> dict[str, Any]:
+        version = marking.version_of(course, question_id)
+        start = datetime.fromtimestamp(since, UTC)
+        replies = results.replies_since(connection, question_id, version, start)
+        return {"counts": option_counts(placed.question, replies), "total": len(replies)}
+
+    return {"placed": placed, "show": show} | await store.read(desk.request, count)

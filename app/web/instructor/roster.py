@@ -1,0 +1,34 @@
+"""A row for each student who has joined a class. No one else ever gets one."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from app.learning.cohort import Profile, profile
+from app.store import classes, results
+from app.store.classes import Member
+from app.store.database import Connection
+from app.web.instructor.desk import Desk
+
+_BLANK = profile([])
+
+
+class Row(NamedTuple):
+    member: Member
+    profile: Profile
+    last_active: datetime | None
+
+
+class Roster(NamedTuple):
+    rows: list[Row]
+    profiles: Mapping[int, Profile]  # of all who are counted, whether they have joined or not
+
+
+def roster(connection: Connection, desk: Desk) -> Roster:
+    latest = results.latest(connection, desk.class_id)
+    profiles = desk.profiles.of(connection, latest)
+    rows = []
+    for member in classes.roster(connection, desk.class_id):
+        last = latest.get(member.student)
+        rows.append(Row(member, profiles.setdefault(member.student, _BLANK), last and last.at))
+    return Roster(rows, profiles)

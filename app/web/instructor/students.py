@@ -1,0 +1,97 @@
+"""Mastery by skill and by student, one student's record, and removing a student."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Path, Response
+
+from app.language.folding import fold
+from app.language.messages import Message
+from app.learning import cohort
+from app.store import attempts, classes, results, students
+from app.store.classes import Member
+from app.store.database import Connection
+from app.web.errors import Refusal
+from app.web.instructor.desk import CurrentDesk, Desk
+from app.web.instructor.roster import Row, roster
+from app.web.tutor import store
+
+router = APIRouter()
+
+ROWS_ON_A_PAGE = 50
+_RECENT_ANSWERS = 20
+
+Order = Literal["name", "weakest", "quietest"]
+Student = Annotated[int, Path(ge=0, lt=2**31)]
+
+
+@router.get("/{lang}/instructor/students")
+async def show_students(
+    desk: CurrentDesk, order: Order = "name", q: str = "", page: int = 1, removed: bool = False
+) -> Response:
+    report = await desk.study(_report, desk, order, q, page)
+    return await desk.page("students", order=order, q=q, removed=removed, **report)
+
+
+@router.get("/{lang}/instructor/students/{student}")
+async def show_student(desk: CurrentDesk, student: Student) -> Response:
+    return await desk.page("student", **await desk.study(_record, student))
+
+
+@router.get("/{lang}/instructor/students/{student}/remove")
+async def confirm_removal(desk: CurrentDesk, student: Student) -> Response:
+    member = await store.read(desk.request, _member, student)
+    return await desk.page("remove_student", member=member)
+
+
+@router.post("/{lang}/instructor/students/{student}/remove")
+async def remove_student(
+    desk: CurrentDesk, student: Student, erase: Annotated[bool, Form()] = False
+) -> Response:
+    def remove(connection: Connection) -> None:
+        _member(connection, student)
+        (students.remove if erase else classes.leave)(connection, student)
+
+    await store.write(desk.request, remove)
+    return desk.go_to("students", removed=1)
+
+
+def _report(
+    connection: Connection, desk: Desk, order: Order, name: str, page: int
+) -> dict[str, Any]:
+    rows, profiles = roster(connection, desk)
+    skills, wanted = desk.topics.skills, fold(name).strip()
+    keys: dict[Order, Callable[[Row], str | float]] = {
+        "name": lambda row: fold(row.member.name),
+        "weakest": lambda row: sum(row.profile.of(skill).level for skill in skills),
+        "quietest": lambda row: row.last_active.timestamp() if row.last_active else 0,
+    }
+    found = sorted((row for row in rows if wanted in fold(row.member.name)), key=keys[order])
+    pages = math.ceil(len(found) / ROWS_ON_A_PAGE)
+    page = max(1, min(page, pages))
+    return {
+        "spreads": [cohort.spread(profiles.values(), skill) for skill in skills],
+        "counted": len(profiles),
+        "joined": len(rows),
+        "rows": found[(page - 1) * ROWS_ON_A_PAGE : page * ROWS_ON_A_PAGE],
+        "namesakes": Counter(row.member.name for row in rows),
+        "page": page,
+        "pages": pages,
+    }
+
+
+def _record(connection: Connection, student: int) -> dict[str, Any]:
+    return {
+        "member": _member(connection, student),
+        "profile": cohort.profile(attempts.history(connection, student)),
+        "recent": results.entries(connection, [student])[-_RECENT_ANSWERS:][::-1],
+    }
+
+
+def _member(connection: Connection, student: int) -> Member:
+    member = classes.member(connection, student)
+    if member is None:
+        raise Refusal(404, Message("No such student is in any of your classes."))
+    return member

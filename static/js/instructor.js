@@ -1,0 +1,11 @@
+// The dashboard counts days in the time zone of the browser that signs in.
+const zone = document.querySelector("input[name=zone]");
+if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+for (const button of document.querySelectorAll("[data-copies]")) {
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(document.getElementById(button.dataset.copies));
+    // navigator.clipboard is missing over plain HTTP, which is how a classroom laptop serves.
+    if (document.execCommand("copy")) button.textContent = button.dataset.done;
+  });
+}
