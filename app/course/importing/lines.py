@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
 from app.course.importing.scripts import SENTENCE_END, Script, Side
@@ -57,7 +58,8 @@ _MARKS = {
         r"(\(?(?:[A-Ea-e]|[أابجد]|هـ)[.)](?=\s)|（?[A-EＡ-Ｅアイウエオ][．）])\s*(?=\S)"
     ),
 }
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`~]*$")
+_FENCE = "```"
+_OPENING_FENCE = re.compile(rf"{_FENCE}[\w+-]*")
 _PIPE_ROW = re.compile(r"\|\s(?>.*?\s\|).*\|")
 _PIPE_RULE = re.compile(r"\|(\s*:?-+:?\s*\|)+")
 _INVISIBLE = re.compile("[\x00-\x08\u200b\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069\ufeff]")
@@ -77,23 +79,17 @@ def read_lines(text: str, script: Script) -> list[Line]:
 
 
 def _marked_lines(text: str) -> Iterator[Line]:
-    numbered = enumerate(text.splitlines(), 1)
+    typed = list(enumerate(text.splitlines(), 1))
+    last_fence = max((number for number, raw in typed if raw.strip() == _FENCE), default=0)
+    rest = iter(typed)
     after_gap = True
-    for number, raw in numbered:
-        if fence := _FENCE.match(raw):
-            yield Line(number, Shape.CODE, "", _code(raw, fence[1], numbered), after_gap)
+    for number, raw in rest:
+        if number < last_fence and _OPENING_FENCE.fullmatch(raw.strip()):
+            code = takewhile(lambda line: line.strip() != _FENCE, (line for _, line in rest))
+            yield Line(number, Shape.CODE, "", "\n".join([raw.strip(), *code, _FENCE]), after_gap)
         elif raw.strip() and not _PIPE_RULE.fullmatch(raw.strip()):
             yield Line(number, *_parts(raw), after_gap, indented=raw.startswith(("  ", "\t")))
         after_gap = not raw.strip()
-
-
-def _code(opening: str, fence: str, rest: Iterator[tuple[int, str]]) -> str:
-    code = [opening.strip()]
-    for _, raw in rest:
-        if raw.strip().startswith(fence) and not raw.strip().strip(fence[0]):
-            break
-        code.append(raw)
-    return "\n".join([*code, fence])
 
 
 def _parts(raw: str) -> tuple[Shape, str, str]:

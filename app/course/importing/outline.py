@@ -70,7 +70,8 @@ def _is_heading(entries: list[Entry], at: int) -> bool:
     line = entries[at].lead
     if line.shape is Shape.HEADING:
         return True
-    if not _could_be_heading(line) or at + 1 == len(entries):
+    is_sentence = entries[at].lines[-1].text.endswith((".", "。"))  # in its translation, at least
+    if is_sentence or not _could_be_heading(line) or at + 1 == len(entries):
         return False
     before, after = entries[at - 1].lead if at else None, entries[at + 1].lead
     if after.shape is Shape.OPTION:
@@ -112,8 +113,7 @@ def _with_rows_rebuilt(entries: list[Entry], doubts: list[Doubt]) -> Iterator[En
     """A table copied from a web page arrives as one cell to a line."""
     for are_cells, group in groupby(entries, _could_be_cell):
         run = list(group)
-        start = next((at for at, entry in enumerate(run) if _was_parted(entry)), len(run))
-        width, length = _grid(run[start:]) if are_cells else (0, 0)
+        start, width, length = _grid(run) if are_cells else (0, 0, 0)
         yield from run[:start]
         if length:
             doubts.append(Doubt(run[start].lead.number, f"opens a table, read as {width} columns"))
@@ -124,27 +124,31 @@ def _with_rows_rebuilt(entries: list[Entry], doubts: list[Doubt]) -> Iterator[En
 def _could_be_cell(entry: Entry) -> bool:
     line = entry.lead
     is_short = len(line.text) <= _LONGEST_CELL and not SENTENCE_END.search(line.text)
-    return line.shape is Shape.PLAIN and is_short
+    # A heading beside the table is short too, but has its twin on a line of its own.
+    is_one_line = len({each.number for each in entry.lines}) == 1
+    return line.shape is Shape.PLAIN and is_one_line and (is_short or entry.was_glued)
 
 
-def _was_parted(entry: Entry) -> bool:
-    return entry.is_translated and len({line.number for line in entry.lines}) == 1
-
-
-def _grid(cells: list[Entry]) -> tuple[int, int]:
-    """The width under which most rows are like the first, and how many cells those rows hold."""
-    header = len(list(takewhile(_was_parted, cells[:_MOST_COLUMNS])))
+def _grid(cells: list[Entry]) -> tuple[int, int, int]:
+    """The start, width and length under which most rows have their figures in the same columns."""
     is_figure = [not cell.has_words for cell in cells]
-    # A heading that follows the table is in the same run, but has a twin on a line of its own.
-    end = len(list(takewhile(lambda cell: _was_parted(cell) or not cell.is_translated, cells)))
+    known = next((at for at, cell in enumerate(cells) if cell.is_translated), None)
+    if known is None:
+        return 0, 0, 0
 
-    def length(width: int) -> int:
-        rows = (is_figure[at : at + width] for at in range(width, end - width + 1, width))
-        alike = len(list(takewhile(is_figure[width : 2 * width].__eq__, rows)))
-        return width * (alike + 1) if alike else 0
+    def length(start: int, width: int) -> int:
+        rows = [is_figure[at : at + width] for at in range(start, len(cells) - width + 1, width)]
+        if len(rows) < 2 or any(rows[0][1:]):
+            return 0
+        alike = len(list(takewhile(rows[1].__eq__, rows[1:])))
+        return width * (alike + 1)
 
-    grids = [(width, length(width)) for width in range(2, header + 1)]
-    return max(grids, key=lambda grid: grid[1], default=(0, 0))
+    grids = [
+        (start, width, length(start, width))
+        for start in range(known, max(known - _MOST_COLUMNS, -1), -1)
+        for width in range(max(2, known - start + 1), _MOST_COLUMNS + 1)
+    ]
+    return max(grids, key=lambda grid: grid[2])
 
 
 def _row(cells: list[Entry]) -> Entry:

@@ -11,6 +11,10 @@ NUMBER = re.compile(r"\d+")
 SENTENCE_END = re.compile(r"[.!?:;,…。．！？：、؟؛،][\"'”’»)）」』]*$")
 
 _ASIDE = re.compile(r"\([^()]*\)|“[^“”]*”|\"[^\"]*\"|「[^「」]*」|«[^«»]*»")
+# A translation may be mostly English terms, but it does not borrow these.
+_ENGLISH_GRAMMAR = re.compile(
+    r"\b(?:the|an?|is|are|it|this|we|in|for|as|means|called)\b", re.IGNORECASE
+)
 _RELATION = re.compile("[=≈→≤≥]")
 SYMBOL = re.compile(r"\d+|[-−+×*/÷^=≈→≤≥]")
 # What a Japanese sentence has after a Latin word, and no translation begins with.
@@ -35,8 +39,8 @@ class Script:
     def side(self, text: str) -> Side:
         latin = len(LATIN_WORD.findall(text))
         if own := len(self.word.findall(_ASIDE.sub("", text))):
-            quotes_a_word = latin >= 5 * own and LATIN_WORD.match(text)
-            return Side.FIRST if quotes_a_word and not self._ends(text) else Side.SECOND
+            quotes_a_word = latin >= 5 * own and len(_ENGLISH_GRAMMAR.findall(text)) > 1
+            return Side.FIRST if quotes_a_word else Side.SECOND
         if self.letter.search(text):
             return Side.FIRST if LATIN_WORD.search(_ASIDE.sub("", text)) else Side.SECOND
         is_formula = _RELATION.search(text) and latin <= len(SYMBOL.findall(text))
@@ -65,9 +69,6 @@ class Script:
         letter = self.letter.search(text)
         before = text[: letter.start()][-1:] if letter else ""
         return self.spaced and bool(before) and (before.isalnum() or before in ")]%×.?")
-
-    def _ends(self, text: str) -> bool:
-        return bool(self.letter.search(text[-3:]))
 
 
 _SCRIPTS = (

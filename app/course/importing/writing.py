@@ -7,6 +7,7 @@ from app.course.anchors import Anchors, slug
 from app.course.importing.lines import Line, Shape
 from app.course.importing.outline import Block
 from app.course.importing.twins import Entry
+from app.language.folding import without_marks
 
 _MISSING = "…"
 _BREAK = "\\\n"
@@ -95,6 +96,6 @@ class _Writer:
             for line in entry.lines:  # a page's title takes an id too
                 self._anchors.claim(slug(line.whole.lstrip("# ")))
             return f"# {self._text(entry)}"
-        words = re.findall("[^-_]+", slug(entry.lead.text))
+        words = re.findall("[^-_]+", slug(without_marks(entry.lead.text)))
         anchor = self._anchors.claim("-".join(words[:6]) or "section")
         return f"{'#' * level} {self._text(entry)} {{#{anchor}}}"

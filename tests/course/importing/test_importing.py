@@ -111,12 +111,38 @@ def test_a_cell_with_both_languages_is_parted(cell, english, other):
         ("Huffman coding", "Huffman符号化"),
         ("L2 shrinks the weights.", "L2 يقلّص الأوزان."),
         ("AlexNet goes from 61M to 6.7M.", "AlexNet: 61M إلى 6.7M"),
+        (
+            "Deep Compression (Han et al.) pipeline",
+            "Deep Compression pipeline (Han et al.) عند Han",
+        ),
+        (
+            "Write تكميم when it is the Arabic term that you need.",
+            "اكتب «تكميم» إن أردت المصطلح العربي.",
+        ),
         ("Error = W − Q", "الخطأ = W − Q"),
         ("16 weights × 2 bits = 32 bits", "16 وزناً × بتّان = 32 بت"),
     ],
 )
 def test_a_twin_may_open_with_latin_or_restate_a_formula(english, twin):
     assert list(import_notes(f"{english}\n{twin}").files.values()) == [f"{english}\n", f"{twin}\n"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "rows"),
+    [
+        ("Indexالفهرس Centroid 0 -1.0 1 0.5", ["Index Centroid", "0 -1.0", "1 0.5"]),
+        ("Bits Sizeالحجم Ratioالنسبة 2 20 3.2", ["Bits Size Ratio", "2 20 3.2"]),
+        ("Partالجزء Bitsالبتات Codeالرمز 32 Bookالجدول 128", ["Part Bits", "Code 32", "Book 128"]),
+    ],
+)
+def test_a_table_with_one_cell_to_a_line_is_put_together(cells, rows):
+    header, _, *body = import_notes(cells.replace(" ", "\n")).files["en"].splitlines()
+    assert [" ".join(row.replace("|", "").split()) for row in (header, *body)] == rows
+
+
+def test_a_short_line_is_no_heading_if_its_twin_is_a_sentence():
+    notes = "We prune.\nنقلّم.\n\nCut gently\nاقطع برفق.\nThen we train.\nثم ندرّب."
+    assert blocks(import_notes(notes).files["en"])[1] == "Cut gently"
 
 
 def test_the_translation_may_come_first():
@@ -167,6 +193,7 @@ _signs = st.lists(st.sampled_from([*_SIGNS, "ab", "12"]), max_size=8).map("".joi
 
 
 @given(_signs, _signs)
+@example("~~~", "")
 @example("w*x*y costs $3 or $4, ", "")
 def test_signs_that_markdown_acts_on_are_shown_as_typed(served, before, after):
     line = f"{before}word{after} ends."
