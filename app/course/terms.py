@@ -10,7 +10,7 @@ from itertools import count
 from markupsafe import Markup
 
 from app.course.model import Block, Callout, Lecture, Prose, Section, Term
-from app.language.folding import ARABIC, JAPANESE, OPTIONAL_MARKS, without_marks
+from app.language.folding import ARABIC, OPTIONAL_MARKS, without_marks
 from app.language.languages import language
 
 _NOT_PROSE = re.compile(
@@ -22,9 +22,10 @@ _BLOCK_OR_LINK_TAG = re.compile(
     r"</?(a|p|div|ul|ol|li|dl|dt|dd|pre|blockquote|figure|figcaption|h[1-6]|hr|details|summary"
     r"|table|caption|thead|tbody|tr|th|td)\b[^>]*>"
 )
-_MARKS = f"[{OPTIONAL_MARKS}]*"
-_LETTER = rf"(?:[^\W{JAPANESE}]|[{OPTIONAL_MARKS}])"
-_KATAKANA = "[ァ-ヺー]"
+_MARKS = "[\u0640\u064b-\u0652\u0670]*"
+# Not inside a word. Of Japanese words, only those in katakana show where they end.
+_LETTER = rf"(?:[^\W\u3000-\u9fff]|[{OPTIONAL_MARKS}])"
+_EDGE = f"(?!(?<={_LETTER}){_LETTER}|(?<=[ァ-ヺー])[ァ-ヺー])"
 # Written as part of the word, so marked with it: a span that began after them could cut a join.
 _ARABIC_PREFIXES = f"(?:[وف]{_MARKS})?(?:[بكل]{_MARKS})?(?:ا?ل{_MARKS})?"
 
@@ -84,26 +85,13 @@ def _finder(terms: tuple[Term, ...]) -> tuple[re.Pattern[str], list[Term]]:
         if (form := without_marks(written).strip())
     ]
     forms.sort(key=lambda pair: -len(pair[0]))  # "learning rate" before "learning"
-    unspaced = [pair for pair in forms if re.match(f"[{JAPANESE}]", pair[0])]
-    spaced = [pair for pair in forms if pair not in unspaced]
-
-    def any_of(pairs: list[tuple[str, Term]]) -> str:
-        return "|".join(f"{_spellings(form)}()" for form, _ in pairs) or "(?!)"
-
-    pattern = (
-        f"(?<!{_LETTER})(?={_LETTER}){_ARABIC_PREFIXES}(?:{any_of(spaced)})"
-        f"|(?=[{JAPANESE}])(?!(?<={_KATAKANA}){_KATAKANA})(?:{any_of(unspaced)})"
-    )
-    return re.compile(pattern, re.IGNORECASE), [term for _, term in spaced + unspaced]
+    any_form = "|".join(f"{_spellings(form)}()" for form, _ in forms) or "(?!)"
+    pattern = rf"(?=\S){_EDGE}{_ARABIC_PREFIXES}(?i:{any_form})(?:e?s)?{_EDGE}"
+    return re.compile(pattern), [term for _, term in forms]
 
 
 def _spellings(form: str) -> str:
-    words = r"[\s\-‐‑]".join(map(_word_spellings, re.split(r"[\s\-‐‑]+", form)))
-    if re.match(_KATAKANA, form[-1]):
-        return f"{words}(?!{_KATAKANA})"
-    if re.match(f"[{JAPANESE}]", form[-1]):
-        return words
-    return f"{words}(?:e?s)?(?!{_LETTER})"
+    return r"[\s\-‐‑]".join(map(_word_spellings, re.split(r"[\s\-‐‑]+", form)))
 
 
 def _word_spellings(word: str) -> str:
