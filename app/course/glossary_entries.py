@@ -12,7 +12,7 @@ from app.language.folding import JAPANESE, fold
 class Entry:
     term: Term
     language: str  # the reader's, unless the term has no translation
-    elsewhere: dict[str, Term]  # by language
+    other_names: dict[str, str]  # by language
 
 
 def entries(course: Course, code: str) -> list[Entry]:
@@ -43,7 +43,14 @@ def _by_id(course: Course, code: str) -> list[dict[str, Term]]:
 
 def _entry(versions: dict[str, Term]) -> Entry:
     (language, term), *elsewhere = versions.items()
-    return Entry(term, language, dict(elsewhere))
+    return Entry(term, language, {code: _own_name(other, term) for code, other in elsewhere})
+
+
+def _own_name(translation: Term, term: Term) -> str:
+    """A translation that keeps the English word may list its language's own among its forms."""
+    if translation.name != term.name:
+        return translation.name
+    return next((form for form in translation.also if not form.isascii()), translation.name)
 
 
 @lru_cache(maxsize=4096)

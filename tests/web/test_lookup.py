@@ -75,6 +75,11 @@ def test_the_glossary_is_sorted_names_each_language_and_falls_back(make_client, 
     assert 'lang="en" dir="ltr"><p>A number.' in arabic
 
 
+def test_a_term_kept_in_english_is_named_by_its_own_word_elsewhere(make_client, write_course):
+    files = GLOSSARIES | {"ar/glossary.md": '## mask {#mask also="masks, القناع"}\nيحدد ما يبقى.'}
+    assert "القناع" in main(make_client(course=write_course(files)).get("/en/glossary"))
+
+
 def test_the_revision_sheet_gathers_what_is_to_be_learnt(make_client, write_course):
     kept = ["MUST-KNOW", "TRAP", "HOOK", "IMPORTANT", "WARNING", "TIP"]
     callouts = "\n\n".join(f"> [!{kind}]\n> On {kind}." for kind in [*kept, "TRY", "NOTE", "EXAM"])

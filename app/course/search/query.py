@@ -17,6 +17,7 @@ _UNSPACED_RUN = re.compile(f"([{UNSPACED}][{UNSPACED}\u3099\u309a]*)")
 _PARTICLE = re.compile(
     "(?:(?<=[ァ-ー一-鿿])|(?<=[一-鿿].))(?:[のをはがにとで](?=[ァ-ヺ一-鿿])|とは$)"
 )
+_HYPHEN_FROM_IME = re.compile("(?<=[A-Za-z0-9])ー")
 _LONG_VOWEL = re.compile("(?<=...)ー$")  # パラメーター is パラメータ
 # Taken off before hamza is folded away, which would make an article of the start of آلية.
 _ARTICLE = re.compile("^(?:[وف]?(?:[بك]?[اٱ]ل|لل))(?=..)")
@@ -37,7 +38,7 @@ class Query:
 def read_query(typed: str) -> Query:
     if len(typed) > LONGEST_QUERY:
         raise InputError(Message("Search with at most {n} characters.", n=LONGEST_QUERY))
-    text = re.sub("[<&]", " ", without_marks(typed))
+    text = re.sub("[<&]", " ", _HYPHEN_FROM_IME.sub("-", without_marks(typed)))
     needles = sorted(dict.fromkeys(_needles(text)), key=lambda needle: -len(needle[0].encode()))
     return Query(tuple(needles[:MOST_WORDS]), searchable(text))
 

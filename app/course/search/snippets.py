@@ -14,6 +14,7 @@ from app.language.direction import isolate_ltr
 from app.language.languages import language
 
 _TOKENS_BEFORE, _TOKENS = 8, 32
+_ENOUGH_CONTEXT = 40  # characters; a sentence says more than a formula on its own
 _UNSPACED_TOKENS = 2  # characters to a word, roughly
 _LONGEST_FORMULA = 900  # characters of MathML, past which one would not sit in a line of text
 _FORMULA = re.compile(r"<math\b[^>]*>(.*?)</math>", re.DOTALL)
@@ -24,10 +25,10 @@ def snippet(passage: Passage, query: Query) -> Markup:
     if not lines:
         return Markup()
 
-    def worth(at: int) -> tuple[int, bool, bool]:
+    def worth(at: int) -> tuple[int, bool, int]:
         line = lines[at]
         found = sum(any(spelling in line for spelling in needle) for needle in query.needles)
-        return found, query.phrase in line, bool(line)
+        return found, query.phrase in line, min(len(line), _ENOUGH_CONTEXT)
 
     text = passage.readable(max(range(len(lines)), key=worth))
     return marked(text, query, passage.lecture.language, shorten=True)

@@ -61,6 +61,7 @@ def ids(results):
         ("kmeans", "Run K‑means twice", ["K‑means"]),
         ("k means", "Run K-means twice", ["K-means"]),
         ("ｋ－ｍｅａｎｓ", "Run kmeans twice", ["kmeans"]),
+        ("Ｋーｍｅａｎｓ", "Run K-means twice", ["K-means"]),
         ("fine-tuning", "Then fine tune it", ["fine tune"]),
         ("quant", "On quantization", ["quantization"]),
         ("penalties", "One penalty", ["penalty"]),
