@@ -174,6 +174,8 @@ def _source_files(
     for code in languages:
         for path, (name, text) in texts[code].items():
             file, source = known.get(name), sources.get(path)
+            if source and not text.encoded_body.strip():
+                continue  # a translation that is not begun
             if not (file and file.text is text and file.source is source):
                 file = SourceFile(name, path, text, surroundings, source)
             files[name] = file

@@ -79,14 +79,17 @@ class SourceFile:
         self.lecture: Lecture = Lecture(
             path,
             name.partition("/")[0],
-            given.get("title") or self._first_h1(path) or PurePosixPath(path).name,
+            self._title(path) or PurePosixPath(path).name,
             given.get("number") or (source.lecture.number if source else ""),
             given.get("summary") or given.get("description", ""),
             DeferredSequence(lambda: self.parsed().sections),
         )
 
-    def _first_h1(self, path: str) -> str:
-        markdown = split_attributes(re.sub(r" #+\s*\Z", "", self.text.first_h1))[0]
+    def _title(self, path: str) -> str:
+        given = self.text.front_matter.values.get("title")
+        if given and "$" not in given:
+            return given
+        markdown = given or split_attributes(re.sub(r" #+\s*\Z", "", self.text.first_h1))[0]
         if not re.search(r"[$\\*_`<\[&~{]", markdown):
             return " ".join(markdown.split())
         return plain_text(Page(self.name, path, "", self.surroundings).inline(markdown, 1))

@@ -19,6 +19,7 @@ from app.language.messages import InputError
         ("---\n---\n# The *first* $L_1$ {#top}\nText", "The first L1", "Text"),
         ("<!--\n# No\n-->\n```\n# no\n```\n\nYes\n===", "Yes", "# no"),
         ("---\n\nText\n\n---", "a", "Text"),
+        ("---\ntitle: The $L_1$ norm\n---", "The L1 norm", ""),
         ("", "a", ""),
     ],
 )
@@ -31,6 +32,11 @@ def test_titles(show, markdown, title, text):
 def test_faulty_front_matter_names_its_line(show):
     (finding,) = show("---\na: b\ntitle: Part 1: Intro\n---").findings
     assert finding.startswith("en/a.md:3: warning: This YAML cannot be read")
+
+
+def test_a_translation_with_no_text_is_missing(show):
+    page = show("---\ntitle: 未訳\n---\n", "ja", {"en/a.md": "Text"})
+    assert (page.lecture.language, page.text) == ("en", "Text")
 
 
 def test_one_page_in_any_language_is_a_course(write_course):
@@ -61,7 +67,7 @@ def test_settings(write_course):
     title = {ja = "圧縮"}
     notice = "Draft"
     """
-    pages = {"ja/a.md": "---\nnumber: 04-2\n---", "en/a.md": "", "en/b.md": "", "pt-BR/a.md": ""}
+    pages = {"ja/a.md": "---\nnumber: 04-2\n---", "en/a.md": "a", "en/b.md": "", "pt-BR/a.md": "a"}
     course = load_course(write_course({"course.toml": toml} | pages))
     assert (course.languages, course.paths) == (("ja", "en", "pt-BR"), ("b", "a"))
     assert (course.skills, course.exam_date) == (("kmeans-ratio",), date(2027, 2, 1))

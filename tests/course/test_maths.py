@@ -20,6 +20,7 @@ def formulas(page):
         "Set $HOME and $PATH first.",
         "価格は$3と$8です。",
         "السعر $3 أو $8 فقط.",
+        "From $ 5 to $ 6.",
         "A lone $ sign.",
     ],
 )
@@ -40,6 +41,7 @@ def test_prices_are_not_maths(show, text):
         ("<center>\nFigure: $z$ space, $a &lt; b$\n</center>", ["z", "a<b"]),
         ("| term | value |\n|---|---|\n| $|w|$ | 2 |", ["|w|"]),
         ("| a | b |\n|---|---|\n| $5 | $x$ |", ["x"]),
+        ("If i<n then $2 log n$ > $ 2 $", ["2logn", "2"]),
         ("$90%$ of", ["90%"]),
     ],
 )

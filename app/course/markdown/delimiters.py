@@ -17,7 +17,10 @@ _ENVIRONMENT = re.compile(
     rf"(?:[^\\\n]++|\\(?!(?:begin|end)\{{\1\}})|{_LINE_BREAK})*+\\end\{{\1\}}"
 )
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_={]")
-_WORDS = re.compile(r"\s[^\W\d]{3}|[\u0590-\u08ff\u3000-\u9fff]|\s\|\s")
+# What lies between a price and the next dollar sign.
+_AFTER_PRICE = re.compile(
+    r" ?\d.*(?:[\u0590-\u08ff\u3000-\u9fff]|(?:\s[^\W\d]{2}|\s\|).*[\s(]\Z)", re.S
+)
 
 
 def match_formula(text: str, start: int, *, starts_line: bool) -> tuple[str, int, bool] | None:
@@ -48,7 +51,7 @@ def _is_stray(found: re.Match[str]) -> bool:
     opens_another = after == "\\" or (after.isascii() and after.isalnum())
     return (
         tex.isspace()
-        or (tex[0].isdigit() and bool(_WORDS.search(tex)))  # $5 for each $x$
+        or bool(_AFTER_PRICE.match(tex))  # $5 for each $x$
         or (tex[-1] in " /:" and tex[0] != " " and opens_another)  # $HOME and $PATH
         or (before.isascii() and before.isalnum() and tex[0] in " ,.)")  # 5$ or 6$
     )
