@@ -55,8 +55,7 @@ class _Job:
 
 
 class Pool:
-    def __init__(self, most_jobs: int = MOST_JOBS) -> None:
-        self._most_jobs = most_jobs
+    def __init__(self) -> None:
         self._jobs: dict[Recipes, _Job] = {}
         self._cancelled: LRUCache[str, None] = LRUCache(1024)
         self._caches: dict[Phase, LRUCache[Step, bytes]] = {
@@ -72,7 +71,7 @@ class Pool:
         if ticket in self._cancelled:  # a request that was on its way must not undo a cancel
             return None
         if self._remaining(job):
-            if recipes not in self._jobs and len(self._jobs) >= self._most_jobs:
+            if recipes not in self._jobs and len(self._jobs) >= MOST_JOBS:
                 raise QueueFullError
             job.tickets[ticket] = time.monotonic() + TICKET_SECONDS
             self._jobs[recipes] = job

@@ -18,7 +18,7 @@ from app.lab.results import Diverged, Phase
 
 def start() -> None:
     if sys.platform != "win32":
-        os.nice(19)  # pages come first
+        os.nice(10)  # pages come first
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends the pool
     threading.Thread(target=_exit_with_the_server, daemon=True).start()

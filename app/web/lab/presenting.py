@@ -6,7 +6,7 @@ from math import sqrt
 from app.lab.history import scoreboard
 from app.lab.recipe import Recipe
 from app.lab.results import Result
-from app.language.formatting import number, percent, typed
+from app.language.formatting import fixed, number, percent, typed
 from app.language.messages import Message, Plural
 from app.numerics.storage import FLOAT_BITS
 
@@ -41,7 +41,7 @@ def label(name: str, value: float) -> Message | str:
 
 
 def size(count: int) -> str:
-    return f"{number(count / 1000, 1 if count < 100_000 else 0)}\N{NO-BREAK SPACE}KB"
+    return f"{fixed(count / 1000, 1 if count < 100_000 else 0)}\N{NO-BREAK SPACE}KB"
 
 
 def picture(png: bytes) -> str:

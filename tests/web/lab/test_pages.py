@@ -1,0 +1,72 @@
+import re
+from html import unescape
+
+import pytest
+
+
+def finished(client, address):
+    """Follows the page's refreshes, as a browser without scripts would."""
+    page = client.get(address)
+    while refresh := re.search(r'http-equiv="refresh" content="1; url=([^"]+)"', page.text):
+        page = client.get(unescape(refresh[1]))
+    return page
+
+
+def test_opening_the_lab_starts_nothing_and_sets_no_cookie(client, lang):
+    page = client.get(f"/{lang}/lab")
+    assert page.status_code == 200
+    assert "set-cookie" not in page.headers
+    assert 'id="waiting"' not in page.text
+    assert 'id="result"' not in page.text
+
+
+def test_the_page_shows_what_the_api_reports(client, lang):
+    run = client.get("/api/lab?bits=2").json()
+    page = finished(client, f"/{lang}/lab?bits=2").text
+    assert f"{run['ratio']:.1f}".removesuffix(".0") + "×" in page
+    assert all(f"<td>{stage['bytes']:,}</td>" in page for stage in run["stages"])
+    assert f'href="{run["file"]}"' in unescape(page)
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("seed=0", "This is the reference recipe"),
+        ("bits=32", "To beat the reference"),
+        ("sparsity=0&bits=32", "To beat the reference"),
+        ("rate=100", "Retraining diverged"),
+        ("retraining=none&sparsity=0.999&tune=false", "too little of it survives"),
+    ],
+)
+def test_each_kind_of_ending_is_explained(client, query, said):
+    page = finished(client, f"/en/lab?{query}")
+    assert page.status_code == 200
+    assert said in page.text
+
+
+def test_a_wrong_choice_is_marked_and_the_rest_are_kept(client):
+    page = client.get("/en/lab", params={"seed": '"><b>', "sparsity": "93.5%"})
+    assert page.status_code == 422
+    assert 'id="seed-error"' in page.text
+    assert 'value="&#34;&gt;&lt;b&gt;"' in page.text
+    assert '<option value="0.935" selected>93.5%' in page.text
+
+
+def test_an_experiment_is_judged_on_its_runs(client):
+    page = finished(client, "/en/lab/experiments/bits").text
+    two, one = (client.get(f"/api/lab?bits={bits}").json()["accuracy"] for bits in (2, 1))
+    first = re.search(r'data-verdict="(\w+)".*?([\d.]+)% <small>.*?([\d.]+)% <small>', page, re.S)
+    verdict = "holds" if round(two - one, 3) >= 0.01 else "close"
+    assert first.groups() == (verdict, f"{100 * two:.1f}", f"{100 * one:.1f}")
+    assert "What the exam expects" in page
+
+
+def test_an_unknown_experiment_is_not_found(client):
+    assert client.get("/en/lab/experiments/alchemy").status_code == 404
+
+
+def test_every_address_stays_under_the_root_path(make_client):
+    page = make_client(root_path="/course").get("/en/lab?seed=7").text
+    addresses = re.findall(r'(?:href="|action="|hx-get="|url=)(/[^"]*)', page)
+    assert any("ticket=" in address for address in addresses)
+    assert [address for address in addresses if not address.startswith("/course/")] == []
