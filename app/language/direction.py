@@ -11,6 +11,8 @@ from html import unescape
 
 Span = tuple[int, int]
 
+_SURE_TO_FIT = 20  # characters on a phone's line; the CSS lets only longer runs wrap
+
 _WALL, _TAG, _FILLER = "\x00", "\x01", "\x02"
 _INLINE = "a|abbr|b|button|cite|del|dfn|em|i|ins|mark|q|s|small|span|strong|sub|sup|u|var"
 _MARKUP = re.compile(
@@ -117,7 +119,9 @@ def _wrap(html: str, start: int, end: int) -> tuple[int, int, str]:
             end += len(tag[2]) + 3
         else:
             close, after = f"{close}</{tag[2]}>", tag[0] + after
-    return start, end, f'{before}<bdi dir="ltr">{reopen}{html[start:end]}{close}</bdi>{after}'
+    run = reopen + html[start:end] + close
+    long = ' class="long"' if len(re.sub("<[^>]*>", "", run)) > _SURE_TO_FIT else ""
+    return start, end, f'{before}<bdi dir="ltr"{long}>{run}</bdi>{after}'
 
 
 def _unbalanced_tags(html: str, start: int, end: int) -> tuple[list[str], list[re.Match[str]]]:

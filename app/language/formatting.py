@@ -39,7 +39,8 @@ def typed(value: Number) -> str:
     if isinstance(value, Fraction):
         exact = _decimal(value)
         return f"{exact:f}" if exact == value else str(value)
-    return f"{Decimal(repr(value + 0)).normalize():f}"
+    shortest = Decimal(repr(value + 0)).normalize()
+    return f"{shortest:f}" if shortest.adjusted() > -12 else f"{shortest:e}"
 
 
 def _decimal(value: Number) -> Decimal:

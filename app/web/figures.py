@@ -43,6 +43,7 @@ def draw(translator: Translator, chart: Chart) -> Drawing:
     if chart.second_y:
         second = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False}
         layout["yaxis2"] = _axis(chart.second_y) | second
+        layout["margin"] = layout["margin"] | {"r": 52}
     figure = orjson.dumps({"data": traces, "layout": layout}, option=orjson.OPT_SERIALIZE_NUMPY)
     columns = [series for series in chart.series if series.style != "highlight"]
     quoted = figure.decode().replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;")
@@ -106,7 +107,13 @@ def _axis(axis: Axis) -> Json:
         drawn["range"] = [math.log10(end) if axis.log else end for end in axis.range]
     if axis.ticks:
         drawn["tickvals"] = axis.ticks
+        drawn["ticktext"] = _tick_labels(axis.ticks, axis.suffix)
     return drawn
+
+
+@lru_cache(maxsize=64)
+def _tick_labels(ticks: tuple[float, ...], suffix: str) -> list[str]:
+    return [significant(tick) + suffix for tick in ticks]
 
 
 @cache
@@ -118,7 +125,8 @@ def _axis_style(log: bool, suffix: str) -> Json:
         automargin=True,
         gridcolor=_GRID,
         zerolinecolor="rgba(128, 128, 128, 0.55)",
-        exponentformat="power",
+        exponentformat="e",  # plotly's superscripts are inline styles, which the CSP forbids
+        ticklabelstandoff=4,
         minexponent=5,
         minorloglabels="complete",
     )

@@ -36,7 +36,8 @@ def weight_boxes(texts: Sequence[str], clusters: Sequence[int] | None, invalid: 
             "" if cluster is None else f" class=series-{cluster % _PALETTE} data-index={cluster}"
         )
         boxes.append(
-            f'<span{colour}><input type=text dir=ltr name=weights aria-label="w {row + 1},{column + 1}"'
+            f"<span{colour}><input type=text dir=ltr name=weights"
+            f' aria-label="w {row + 1},{column + 1}"'
             f' value="{escape(text)}"{" aria-invalid=true" if invalid else ""}></span>'
         )
     return Markup("".join(boxes))
@@ -68,9 +69,9 @@ def number_line(
         # Neighbours take different rows, so that equal weights can be counted.
         parts.append(f"<circle{colour} cx={x:.0f} cy={35 - rank % 4 * 9} r=4 />")
     for index, centroid in enumerate(centroids):
-        drop = 14 + index % 2 * 15
+        x, drop = 16 + (centroid - low) * scale, 14 + index % 2 * 15
         parts.append(
-            f'<g class=series-{index % _PALETTE} transform="translate({16 + (centroid - low) * scale:.0f} 44)">'
+            f'<g class=series-{index % _PALETTE} transform="translate({x:.0f} 44)">'
             f'<path d="M0-4V{drop}"/><circle cy={drop} r=7.5 /><text y={drop}>{index}</text></g>'
         )
     return Markup("".join(parts))

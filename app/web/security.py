@@ -32,6 +32,8 @@ def _headers(styles: str, frame_ancestors: str) -> list[tuple[bytes, bytes]]:
     )
     return [
         (b"content-security-policy", policy.encode()),
+        # Whatever does not say that it may be kept could be personal.
+        (b"cache-control", b"no-store"),
         (b"x-content-type-options", b"nosniff"),
         (b"referrer-policy", b"same-origin"),
         (b"cross-origin-opener-policy", b"same-origin"),
@@ -52,12 +54,9 @@ class Security:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                policy = self.framed if _FRAMEABLE in scope else self.unframed
-                headers = [*message["headers"], *policy]
-                # Whatever does not say that it may be kept could be personal.
-                if all(name != b"cache-control" for name, _ in message["headers"]):
-                    headers.append((b"cache-control", b"no-store"))
-                message["headers"] = headers
+                own = {name for name, _ in message["headers"]}
+                usual = self.framed if _FRAMEABLE in scope else self.unframed
+                message["headers"] = [*message["headers"], *(h for h in usual if h[0] not in own)]
             await send(message)
 
         refused = scope["method"] not in _SAFE_METHODS and _is_cross_site(Headers(scope=scope))

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from app.language.messages import InputError, Message
 from app.web.errors import error_response
@@ -24,6 +24,14 @@ class InvalidInput(BaseModel):
     """The body of a 422 answer. `loc` names the parameter."""
 
     detail: list[Complaint]
+
+
+def first_errors(invalid: ValidationError) -> dict[str, Mapping[str, Any]]:
+    """By parameter. Later errors about the same one tend to follow from the first."""
+    first: dict[str, Mapping[str, Any]] = {}
+    for error in invalid.errors():
+        first.setdefault(str(error["loc"][0]), error)
+    return first
 
 
 def explain(error: Mapping[str, Any]) -> Message:

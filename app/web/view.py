@@ -20,8 +20,6 @@ from app.settings import Settings
 from app.web import assets, matrices
 from app.web.figures import draw
 
-COURSE_CATALOGUE = "messages.po"
-
 
 class View:
     def __init__(self, settings: Settings, course: Course, code: str) -> None:
@@ -35,8 +33,8 @@ class View:
     @cached_property
     def translator(self) -> Translator:
         code = self.language.code
-        own = self.course.folder / code / COURSE_CATALOGUE
-        if not own.is_file():
+        own = self.course.catalogues.get(code)
+        if not own:
             return built_in_translator(code)
         return Translator(self.language, read_catalogue(code, [*built_in_files(code), own]))
 

@@ -20,6 +20,7 @@ from app.widgets.contract import Count, Params, Widget, alone, from_magnitude
 
 ALL_BITS = tuple(range(1, 9))
 LARGEST_SAMPLE = 100_000
+_DECADES = tuple(10.0**-power for power in range(12))
 
 
 class StorageParams(Params):
@@ -91,7 +92,7 @@ def chart(params: StorageParams, result: StorageResult) -> Chart:
     return Chart(
         x=Axis(Message("Bits per index, N"), ticks=ALL_BITS, range=(0.7, 8.3)),
         y=Axis(Message("Compression ratio"), suffix="×", range=(0, 34)),
-        second_y=Axis(Message("Mean squared error"), log=True),
+        second_y=Axis(Message("Mean squared error"), log=True, ticks=_DECADES),
         series=(
             Series(Message("Compression ratio"), ALL_BITS, ratios),
             Series(Message("The 32/N limit"), ALL_BITS, limits, "dashed", colour=7),

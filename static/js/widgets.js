@@ -4,6 +4,7 @@ const TYPING_PAUSE = 350;
 const IDLE = 120;
 const RETRY = 4000;
 const MOST_KEPT = 200;
+const CONTROLS = ":is(input, select)";
 
 const fragments = new Map(); // address -> promise of its text; only good answers stay
 const memory = new WeakMap(); // form -> its timers, and what the reader last did
@@ -18,7 +19,7 @@ function later(form, name, delay, action) {
 function queryOf(form, changed, value) {
   if (changed?.name === "preset") return new URLSearchParams(value);
   const query = new URLSearchParams();
-  for (const control of form.querySelectorAll(".widget-body :is(input, select)")) {
+  for (const control of form.querySelectorAll(`.widget-body ${CONTROLS}`)) {
     const rival = control.dataset.rival;
     const overruled = changed?.dataset.rival ? rival && control !== changed : rival === "derived";
     if (overruled || (control.type === "checkbox" && !control.checked)) continue;
@@ -109,23 +110,30 @@ function onFinish(form, ctx) {
   if (ctx.response.status === 200) later(form, "idle", IDLE, () => prefetch(form));
 }
 
-// Morphing must not move a slider in mid-drag or undo typing, so controls are updated here: only
-// from the answer to the reader's latest move, and never the control that made it.
+// Morphing must not move a slider in mid-drag, undo typing or shut a table.
 htmx.registerExtension("widget-controls", {
-  htmx_before_morph_node(old, { newNode: fresh }) {
-    const form = old.form;
-    if (!form?.dataset.widget || !old.matches("input, select")) return;
-    const { latest, source, arrived } = of(form);
-    if (latest !== arrived) return false;
-    for (const name of ["type", "name", "max", "step", "aria-invalid", "aria-valuetext", "data-rival"])
-      if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-      else if (old.getAttribute(name) !== fresh.getAttribute(name))
-        old.setAttribute(name, fresh.getAttribute(name));
-    const follows = old.type === "hidden" || arrived.response.status === 200;
-    if (follows && old !== source) Object.assign(old, { value: fresh.value, checked: fresh.checked });
-    return false;
+  htmx_before_morph_attr(element, { attrName }) {
+    if (!element.matches(".widget :is(input, select, option, details)")) return;
+    return !["value", "checked", "selected", "open", "data-rival"].includes(attrName);
   },
 });
+
+// So controls follow the answer here: only that to the latest move, and not the one that made it.
+function followAnswer(form, ctx) {
+  if (ctx !== of(form).latest) return;
+  form.querySelectorAll(`.widget-body ${CONTROLS}`).forEach((control, place) => {
+    const { value, checked, rival } = ctx.controls[place];
+    if (rival) control.dataset.rival = rival;
+    if (control === of(form).source || (ctx.response.status !== 200 && control.type !== "hidden")) return;
+    if (control.value !== value) control.value = value;
+    control.checked = checked;
+  });
+}
+
+function noteControls({ ctx, tasks }) {
+  const controls = [...tasks[0].fragment.querySelectorAll(CONTROLS)];
+  ctx.controls = controls.map(({ value, checked, dataset }) => ({ value, checked, ...dataset }));
+}
 
 const watcher = new IntersectionObserver(
   (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && prefetch(target)),
@@ -139,7 +147,8 @@ for (const form of document.querySelectorAll("[data-widget]")) {
   });
   form.addEventListener("compositionend", ({ target }) => onInput(form, target, TYPING_PAUSE));
   form.addEventListener("htmx:config:request", ({ detail }) => onRequest(form, detail.ctx));
-  form.addEventListener("htmx:before:swap", ({ detail }) => (of(form).arrived = detail.ctx));
+  form.addEventListener("htmx:before:swap", ({ detail }) => noteControls(detail));
+  form.addEventListener("htmx:after:swap", ({ detail }) => followAnswer(form, detail.ctx));
   form.addEventListener("htmx:finally:request", ({ detail }) => onFinish(form, detail.ctx));
   watcher.observe(form);
 

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
-from app.web.validation import InvalidInput
+from app.web.validation import InvalidInput, first_errors
 from app.web.widgets.query import pairs, typed_values
 from app.widgets.contract import Widget
 from app.widgets.registry import WIDGETS
@@ -22,7 +22,8 @@ def _add_route(widget: Widget[Any, Any]) -> None:
         try:
             params = widget.params.model_validate(typed)
         except ValidationError as invalid:
-            errors = [error | {"loc": ("query", *error["loc"])} for error in invalid.errors()]
+            first = first_errors(invalid).values()
+            errors = [{**error, "loc": ("query", *error["loc"])} for error in first]
             raise RequestValidationError(errors) from None
         if widget.threaded:
             result = await run_in_threadpool(widget.compute, params)

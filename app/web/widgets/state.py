@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from app.charts import Chart
 from app.language.messages import Message
-from app.web.validation import explain
+from app.web.validation import explain, first_errors
 from app.web.widgets.query import Typed, as_text, canonical, pairs, typed_values
 from app.widgets.contract import Params, Widget
 
@@ -58,7 +58,7 @@ def evaluate(widget: Widget[Any, Any], id: str, query: str) -> WidgetState:
     try:
         params = widget.params.model_validate(typed)
     except ValidationError as invalid:
-        errors = {str(error["loc"][0]): explain(error) for error in reversed(invalid.errors())}
+        errors = {name: explain(error) for name, error in first_errors(invalid).items()}
         return WidgetState(widget, id, urlencode(typed, doseq=True), typed, derived, errors)
     result = widget.compute(params)
     if widget.rivals:

@@ -1,0 +1,65 @@
+"""The K-means lecture and its bits slider in Dash, on Dash's fast paths.
+
+It shares Bonsai's text, arithmetic and figures, so that only the frameworks differ. It leaves out
+the other two widgets and the quiz forms, which favours Dash.
+"""
+
+import json
+import os
+import re
+
+from dash import Dash, Input, Output, dcc, html
+
+from app.language.translator import built_in_translator
+from app.resources import BUILT_IN_COURSE
+from app.web.figures import draw
+from app.widgets.kmeans import KMEANS
+from app.widgets.storage import STORAGE
+
+LANGUAGE = os.environ.get("LECTURE_LANGUAGE", "en")
+
+
+def storage(bits):
+    params = STORAGE.params(bits=bits)
+    result = STORAGE.compute(params)
+    drawing = draw(built_in_translator(LANGUAGE), STORAGE.chart(params, result))
+    return f"{result.total_bits:,}", json.loads(drawing.figure.unescape())
+
+
+def prose(markdown):
+    return dcc.Markdown(re.sub(r"```.*?```| \{#.*?\}", "", markdown, flags=re.S), mathjax=True)
+
+
+source = (BUILT_IN_COURSE / LANGUAGE / "kmeans-quantization.md").read_text("utf-8")
+before, after = re.split(r"```widget storage.*?```", source.split("---\n", 2)[2], flags=re.S)
+total_bits, figure = storage(2)
+
+app = Dash(compress=True, update_title=None)
+app.layout = html.Article(
+    [
+        prose(before),
+        dcc.Slider(1, 8, 1, value=2, id="bits", updatemode="drag"),
+        html.B(total_bits, id="total-bits"),
+        dcc.Graph(figure=figure, id="chart", config={"displayModeBar": False}),
+        prose(after),
+        dcc.Store(id="kmeans-params"),
+        dcc.Store(id="kmeans-result"),
+    ]
+)
+app.callback(
+    Output("total-bits", "children"),
+    Output("chart", "figure"),
+    Input("bits", "value"),
+    prevent_initial_call=True,
+)(storage)
+
+
+@app.callback(
+    Output("kmeans-result", "data"), Input("kmeans-params", "data"), prevent_initial_call=True
+)
+def kmeans(params):
+    result = KMEANS.compute(KMEANS.params(**params))
+    return {name: getattr(result, name) for name in result.__slots__}
+
+
+server = app.server

@@ -1,0 +1,148 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible, is_painted_left_to_right
+from tests.servers import serving
+
+LECTURES = ["pruning", "kmeans-quantization", "deep-compression"]
+
+# Each sentence, and what has to be painted from left to right in it.
+ARABIC = {
+    "قيمة المركز هي -0.97 بعد التحديث.": "-0.97",
+    "| الوزن |\n|---|\n| -0.75, -1.25 |": "-0.75, -1.25",
+    "النسبة هي 32/N تقريباً": "32/N",
+    "الحجم 3 x 8 = 24 bit فقط": "3 x 8 = 24 bit",
+    "الفرق 0.5 - 0.2 = 0.3 هنا": "0.5 - 0.2 = 0.3",
+    "الجواب B. s = 0.75 هنا": "s = 0.75",
+    "إذن ratio = $64/M$ هنا": "ratio = 64/M",
+    "نحسب $y = w^2 - 3$ أولاً.": "y = w2 − 3",
+    "نقلّم 90% من الأوزان": "90%",
+    "الناتج **512 / 160** = 3.2× فقط": "512 / 160 = 3.2×",
+    "انظر [الناتج 7](#top)/8 هنا": "7/8",
+    "استدعِ `f(-4)` + 1 أولاً": "f(-4) + 1",
+    "- القيمة 1/(1-s) كبيرة": "1/(1-s)",
+    "## العنوان -2.5": "-2.5",
+    "مثال:\n\n```\nq = round(w / s)\n```": "q = round(w / s)",
+    "> [!QUIZ] {#q}\n> كم 9 - 4؟\n>\n"
+    "> - [x] الناتج -5.5\n>   > لأن 1 - 6.5 سالب\n> - [ ] لا": "-5.5",
+}
+
+
+def draw_charts(page):
+    for plot in page.locator(".plot").all():
+        plot.scroll_into_view_if_needed()
+        plot.locator(".main-svg").first.wait_for()
+
+
+@pytest.mark.parametrize("path", LECTURES)
+def test_a_lecture_is_accessible_and_asks_no_other_host(page, server, lang, path):
+    addresses = []
+    page.on("request", lambda request: addresses.append(request.url))
+    page.goto(f"/{lang}/lectures/{path}")
+    draw_charts(page)
+    assert_accessible(page)
+    assert all(address.startswith(server.url) for address in addresses)
+    assert not any("maths-all" in address for address in addresses)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize(
+    "address", ["en/", "ar/", "ja/missing", "ar/lectures/deep-compression?with=ja"]
+)
+def test_other_pages_are_accessible(page, address, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"/{address}")
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize("path", LECTURES)
+def test_a_lecture_stays_within_its_transfer_budget(page, lang, path):
+    page.goto(f"/{lang}/lectures/{path}", wait_until="networkidle")
+    sizes = (
+        "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    )
+    assert (
+        sum(n for url, n in page.evaluate(sizes) if "plotly" not in url and "woff" not in url)
+        < 60e3
+    )
+    draw_charts(page)
+    assert sum(size for _, size in page.evaluate(sizes)) < 470e3
+
+
+def test_arabic_is_painted_in_order_glyph_by_glyph(new_page, write_course):
+    text = "L2 يقلّص الأوزان تدريجياً.\n\n" + "\n\n".join(ARABIC)
+    with serving(write_course({"ar/notes.md": text})) as server:
+        page = new_page(server.url)
+        page.goto("/ar/lectures/notes")
+        page.get_by_text("-5.5").click()
+        page.locator("#q button").click()
+        expect(page.locator("#q")).to_contain_text("سالب")
+    article = page.locator("article")
+    expressions = [*ARABIC.values(), "9 - 4", "1 - 6.5"]
+    assert [e for e in expressions if not is_painted_left_to_right(article, e)] == []
+    expect(article.locator("p").first).to_have_css("direction", "rtl")
+    expect(article.locator("pre")).to_have_css("text-align", "left")
+
+    # The same measure does notice disorder.
+    article.evaluate("a => a.querySelectorAll('bdi').forEach(b => b.replaceWith(...b.childNodes))")
+    assert not is_painted_left_to_right(article, "-0.97")
+
+
+def test_the_toggle_keeps_the_section_and_is_remembered(page):
+    page.goto("/en/lectures/pruning")
+    page.locator("#iterative-pruning").evaluate("heading => heading.scrollIntoView()")
+    page.get_by_role("link", name="العربية").first.click()
+    page.wait_for_url("**/ar/lectures/pruning#iterative-pruning")
+    expect(page.locator("#iterative-pruning")).to_be_in_viewport()
+    page.goto("/")
+    expect(page.locator("html")).to_have_attribute("lang", "ar")
+
+
+def test_the_toggle_finds_the_nearest_section_when_that_one_is_missing(new_page, write_course):
+    def notes(*ids):
+        return "".join(f"## {id} {{#{id}}}\n\n" + "text\n\n" * 30 for id in ids)
+
+    with serving(write_course({"en/a.md": notes(*"abcd"), "ja/a.md": notes(*"abd")})) as server:
+        page = new_page(server.url)
+        page.goto("/en/lectures/a#c")
+        page.locator('.languages [hreflang="ja"]').click()
+        page.wait_for_url("**/ja/**")
+        expect(page.locator("#b")).to_be_in_viewport()
+
+
+def test_the_contents_rail_follows_the_reader(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto("/en/lectures/pruning")
+    page.locator('.contents [href="#regularization"]').click()
+    expect(page.locator(".contents [aria-current]")).to_have_attribute("href", "#regularization")
+    expect(page.locator(".contents [aria-current]")).to_be_in_viewport()
+
+
+def test_the_menu_opens_on_a_phone(any_page):
+    any_page.goto("/en/")
+    any_page.get_by_role("button", name="Menu").click()
+    any_page.locator("#menu").get_by_role("link", name="Glossary").click()
+    expect(any_page.locator("h1")).to_have_text("Glossary")
+
+
+def test_japanese_gets_japanese_glyphs_in_a_chinese_browser(new_page, server):
+    page = new_page(server.url, locale="zh-CN")
+    page.goto("/en/lectures/pruning?with=ja")
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("DOM.enable")
+    devtools.send("CSS.enable")
+    root = devtools.send("DOM.getDocument")["root"]["nodeId"]
+    node = devtools.send("DOM.querySelector", {"nodeId": root, "selector": ".twins :lang(ja) h2"})
+    fonts = [
+        font["familyName"] for font in devtools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+    ]
+    assert fonts
+    assert not any(name.endswith(("SC", "TC", "HK")) or "YaHei" in name for name in fonts)
+
+
+def test_print_leaves_out_the_furniture(page):
+    page.goto("/en/lectures/pruning")
+    page.emulate_media(media="print", color_scheme="dark")
+    for furniture in (".masthead", ".contents", ".stepper", ".onward"):
+        expect(page.locator(furniture).first).to_be_hidden()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")

@@ -1,0 +1,218 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.checks import assert_accessible, is_painted_left_to_right
+
+KMEANS = "lectures/kmeans-quantization"
+
+
+class Widget:
+    """One widget on a page, worked as a reader would with or without JavaScript."""
+
+    def __init__(self, page, address, name):
+        if address:
+            page.goto(address)
+        self.root = page.locator(f'[data-widget="{name}"]')
+
+    def control(self, name):
+        return self.root.locator(f'[name="{name}"]:not([type=hidden])')
+
+    def set(self, name, value):
+        self.control(name).first.fill(value)
+        if (update := self.root.locator(".without-script button")).is_visible():
+            update.click()
+
+    def press(self, selector):
+        self.root.locator(selector).click()
+
+    def shows(self, field, text):
+        expect(self.root.locator(f'[data-field="{field}"]')).to_have_text(text)
+
+
+def hold_fragments(page):
+    """Keeps every fragment waiting until the test lets it through."""
+    held = []
+    page.route("**/widgets/*/*/*", lambda route: held.append(route))
+    return held
+
+
+def release(page, held):
+    page.wait_for_timeout(100)
+    page.unroute("**/widgets/*/*/*")  # lets the held ones continue
+    held.clear()
+
+
+def test_the_kmeans_lecture(any_page, lang):
+    kmeans = Widget(any_page, f"/{lang}/{KMEANS}", "kmeans")
+    kmeans.press('[data-move="1"]')
+    expect(kmeans.root.locator(".stepper > span")).to_have_text("1 / 9")
+    kmeans.press('.stepper button[value=""]')
+    kmeans.shows("centroids", "−1 0 1.5 2")
+    kmeans.set("bits", "1")
+    kmeans.shows("ratio", "6.4")
+
+    storage = Widget(any_page, None, "storage")
+    storage.set("bits", "4")
+    storage.shows("total_bits", "576")
+    expect(storage.root.locator(".note.bad")).to_be_visible()
+    storage.set("magnitude", "6")
+    storage.shows("ratio", "8")
+    expect(storage.control("count")).to_have_value("1,000,000")
+    storage.set("count", "３２")
+    storage.shows("total_bits", "640")
+
+    finetune = Widget(any_page, None, "finetune")
+    finetune.set("lr", "0.5")
+    finetune.shows("centroids", ["−0.985", "−0.02", "1.49", "1.98"])
+
+    any_page.locator('.languages [hreflang="ja"]').click()
+    any_page.wait_for_url("**/ja/**")
+    kmeans.shows("ratio", "6.4")
+    storage.shows("total_bits", "640")
+
+
+def test_the_pruning_lecture(any_page, lang):
+    sparsity = Widget(any_page, f"/{lang}/lectures/pruning", "sparsity")
+    sparsity.set("sparsity", "٩٠٪")
+    sparsity.shows("ratio", "10")
+    sparsity.set("ratio", "4")
+    sparsity.shows("sparsity", "75%")
+    expect(sparsity.control("percent")).to_have_value("75")
+    sparsity.press('[value^="ratio=9"]')
+    sparsity.shows("kept", "6,777,778")
+    sparsity.set("count", "90")
+    sparsity.shows("kept", "10")
+
+    penalty = Widget(any_page, None, "penalty")
+    penalty.set("w", "−0.02")
+    penalty.shows("l1_zero_step", "20")
+    penalty.press('[value*="clip=false"]')
+    expect(penalty.control("clip")).not_to_be_checked()
+    penalty.shows("l1_zero_step", "—")
+    penalty.press('[value="steps=100"]')
+    expect(penalty.control("lam")).to_have_value("0.01")
+    expect(penalty.control("w")).to_have_value("0.05")
+    expect(
+        penalty.root.locator(".plot .main-svg, tbody").locator("visible=true").first
+    ).to_be_visible()
+
+    schedule = Widget(any_page, None, "schedule")
+    schedule.set("targets", "0.5, 75%")
+    schedule.shows("ratios", ["2", "4"])
+
+
+def test_the_huffman_lecture(any_page, lang):
+    huffman = Widget(any_page, f"/{lang}/lectures/deep-compression", "huffman")
+    huffman.set("counts", "4、5、3、4")
+    huffman.shows("mean_bits", "2")
+    huffman.press('.stepper button[value=""]')
+    huffman.shows("code_lengths", ["2"] * 4)
+
+
+def test_a_bad_value_is_explained_and_kept(any_page):
+    kmeans = Widget(any_page, "/ar/widgets/kmeans", "kmeans")
+    kmeans.set("weights", "2.09-")
+    expect(kmeans.root.locator(".error:not(:empty)")).to_contain_text("إشارة السالب")
+    expect(kmeans.control("weights").first).to_have_value("2.09-")
+    expect(kmeans.root.locator("[data-field]")).to_have_count(0)
+    kmeans.set("weights", "٢٫١٣")
+    kmeans.shows("centroids", "−1 0 1.5 2.01")
+
+
+def test_a_whole_matrix_can_be_pasted_into_one_cell(any_page):
+    kmeans = Widget(any_page, "/en/widgets/kmeans", "kmeans")
+    kmeans.set("weights", "1 2 3 4 " * 4)
+    kmeans.shows("centroids", "1 2 3 4")
+    expect(kmeans.control("weights").last).to_have_value("4")
+
+
+def test_a_fast_drag_over_a_slow_link_ends_on_the_last_position(page):
+    held = hold_fragments(page)
+    storage = Widget(page, "/en/widgets/storage", "storage")
+    box = storage.control("bits").bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] / 7, middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"], middle, steps=12)
+    release(page, held)
+    page.mouse.move(box["x"] + box["width"] * 4 / 7, middle, steps=6)
+    page.mouse.up()
+    expect(storage.control("bits")).to_have_value("5")
+    storage.shows("total_bits", "1,104")
+
+
+def test_quick_presses_each_take_a_step(page):
+    held = hold_fragments(page)
+    kmeans = Widget(page, "/en/widgets/kmeans?init=random&seed=30&step=0", "kmeans")
+    for _ in range(3):
+        kmeans.press('[data-move="1"]')
+    release(page, held)
+    expect(kmeans.root.locator(".stepper > span")).to_have_text("3 / 9")
+
+
+def test_a_move_before_the_scripts_arrive_counts(page):
+    held = []
+    page.route("**/htmx.js", lambda route: held.append(route))
+    page.goto("/en/widgets/storage", wait_until="commit")
+    storage = Widget(page, None, "storage")
+    storage.control("bits").fill("3")
+    page.unroute("**/htmx.js")
+    storage.shows("total_bits", "304")
+
+
+def test_a_lost_connection_is_said_and_then_made_good(page):
+    storage = Widget(page, "/ja/widgets/storage", "storage")
+    page.context.set_offline(True)
+    storage.set("bits", "8")
+    expect(storage.root.locator(".widget-stale")).to_be_visible()
+    page.context.set_offline(False)
+    storage.shows("total_bits", "8,320")
+    expect(storage.root.locator(".widget-stale")).to_be_hidden()
+
+
+def test_neighbouring_positions_are_fetched_ahead_and_no_more(page):
+    requests = []
+    page.on("request", lambda request: "?" in request.url and requests.append(request.url))
+    with page.expect_request_finished(lambda request: "bits=3" in request.url):
+        storage = Widget(page, "/en/widgets/storage", "storage")
+    page.wait_for_load_state("networkidle")
+    assert len(requests) == 4
+    page.context.set_offline(True)
+    storage.control("bits").press("ArrowRight")
+    storage.shows("total_bits", "304")
+
+
+def test_the_chart_follows_the_slider_and_its_table_stays_open(page):
+    storage = Widget(page, "/en/widgets/storage", "storage")
+    storage.press("summary")
+    storage.set("bits", "7")
+    page.wait_for_function("() => document.querySelector('.plot').data?.at(-1).x[0] === 7")
+    expect(storage.root.locator("tbody")).to_be_visible()
+
+
+def test_arabic_controls_and_results_run_left_to_right(page):
+    penalty = Widget(page, "/ar/widgets/penalty?w=-1.5&steps=10", "penalty")
+    for expression in ("−1.49", "λ·sign(w) = −0.01", "1 − 2ηλ"):
+        assert is_painted_left_to_right(penalty.root, expression)
+    expect(penalty.control("w")).to_have_css("direction", "ltr")
+    penalty.control("magnitude").press("ArrowRight")
+    expect(penalty.control("steps")).to_have_value("13")
+    ticks = penalty.root.locator(".xtick")
+    assert ticks.first.bounding_box()["x"] < ticks.last.bounding_box()["x"]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "ar/widgets/kmeans?bits=4&weights=" + "-123456.789," * 15 + "0",
+        "ja/widgets/storage?count=1e12&bits=8",
+        "en/widgets/sparsity?ratio=1e6&count=1e12",
+        "ar/widgets/penalty?lr=900&steps=10000",
+        "en/widgets/penalty?w=x",
+        "ja/widgets/huffman?counts=" + ",".join(str(2**n) for n in range(30)),
+    ],
+    ids=lambda address: address[:30],
+)
+def test_extreme_settings_stay_accessible_and_on_screen(page, address):
+    page.goto(f"/{address}")
+    assert_accessible(page)
