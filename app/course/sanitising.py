@@ -38,8 +38,8 @@ _CLEANER = nh3.Cleaner(
     },
     allowed_classes={
         "span": CODE_CLASSES,
-        "td": {"align-center", "align-end"},
-        "th": {"align-center", "align-end"},
+        "td": {"align-center", "align-right"},
+        "th": {"align-center", "align-right"},
         "li": {"task"},
         "ol": {"footnotes"},
     },

@@ -1,6 +1,6 @@
 // Refreshes the page when its course is saved. Sent only by `bonsai serve --reload`.
 
-const { changes, fingerprint = "" } = document.querySelector("script[data-changes]").dataset;
+const { changes, fingerprint } = document.querySelector("script[data-changes]").dataset;
 const PAUSE_MS = 200;
 let first;
 

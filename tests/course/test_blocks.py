@@ -159,6 +159,13 @@ def test_questions_are_found_by_id_and_never_confused(write_course):
     assert course.question("none", "en") is None
 
 
+def test_a_numeric_key_is_read_as_typed_or_refused(show):
+    question = "> [!NUMERIC] {{#n}}\n> ?\n> - [x] {}".format
+    assert show(question("$10^2$")).blocks[0].options[0].value == 100
+    assert show(question("80%")).blocks[0].unit == "%"
+    assert "not a number" in show(question(r"$\frac{16}{5}$")).findings[0]
+
+
 def test_a_widget_has_its_sources_preset(show):
     source = "```widget huffman\ncounts: [5, 3, 1]\n```"
     page = show("```widget huffman\n```", "ja", {"en/a.md": source})

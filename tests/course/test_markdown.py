@@ -134,7 +134,7 @@ def test_an_authors_ids_keep_clear_of_the_pages_own(show):
 def test_tables_scroll_and_align_by_class(show):
     html = show("| | b |\n|:-:|--:|\n| 1 | 2 |").html.replace("\n", "")
     assert html.startswith('<div class="scroll" tabindex="0"><table>')
-    assert '<td class="align-center"></td><th class="align-end">b</th>' in html
+    assert '<td class="align-center"></td><th class="align-right">b</th>' in html
 
 
 def test_a_table_needs_no_header(show):

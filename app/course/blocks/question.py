@@ -59,7 +59,9 @@ def _option(item: list[Token], page: Page, numeric: bool) -> Option:
     html = page.html(text[1:2] if len(text) == 3 else text)
     if not html:
         raise InputError(Message("An option has no text."))
-    value = read_number(html.striptags()).value if numeric else None
+    # From what was typed: as HTML, $10^2$ has the digits 102.
+    typed = page.masks.restore(text[1].content).strip("$*` ")
+    value = read_number(typed).value if numeric else None
     return Option(html, page.html(feedback), item[0].meta["ticked"], misconception, value)
 
 
@@ -70,17 +72,18 @@ def _with_attributes(question: Question, given: dict[str, str], page: Page, line
     if skill and skill not in EXERCISES:
         page.report(line, unknown_skill(skill))
         skill = None
-    unit = given.get("unit", "")
-    return replace(question, skill=skill, unit=unit, tolerance=_tolerance(question, given))
+    key = next(option for option in question.options if option.correct)
+    unit = given.get("unit", "%" if question.numeric and "%" in key.html.striptags() else "")
+    tolerance = _tolerance(given.get("tolerance", "0"), key.value or Fraction(0), unit)
+    return replace(question, skill=skill, unit=unit, tolerance=tolerance)
 
 
-def _tolerance(question: Question, given: dict[str, str]) -> Fraction:
+def _tolerance(written: str, key: Fraction, unit: str) -> Fraction:
     try:
-        tolerance = read_number(given.get("tolerance", "0"))
+        tolerance = read_number(written)
     except InputError as error:
         raise InputError(unusable("tolerance", error.message)) from None
-    if tolerance.unit == "percent" and given.get("unit") != "%":
-        key = next(option.value or 0 for option in question.options if option.correct)
+    if tolerance.unit == "percent" and unit != "%":
         return abs(tolerance.plain * key)
     return abs(tolerance.value)
 

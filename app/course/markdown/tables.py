@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-# Left and right follow the direction of the page, as the columns themselves do.
-_CLASSES = {"text-align:center": ' class="align-center"', "text-align:right": ' class="align-end"'}
+# Numbers line up on the right in every language. Left is taken to mean where the text starts.
+_CLASSES = {
+    "text-align:center": ' class="align-center"',
+    "text-align:right": ' class="align-right"',
+}
 
 
 def tables(md: MarkdownIt) -> None:
