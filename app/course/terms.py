@@ -1,4 +1,4 @@
-"""Makes the first use of a glossary term in each section explain itself."""
+"""Makes the first use of a glossary term in a lecture explain itself."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,6 @@ class _Marker:
         self._explained: set[str] = set()
 
     def section(self, section: Section) -> Section:
-        self._explained.clear()
         return replace(section, blocks=tuple(map(self._block, section.blocks)))
 
     def _block(self, block: Block) -> Block:

@@ -9,7 +9,15 @@ from app.exercises.codebook import STORAGE_SECTION, codebook_step, in_bytes, too
 from app.exercises.contract import Exercise, Givens, Key, Mistake, Problem, SectionLink
 from app.exercises.working import equals, widget, working
 from app.language.messages import Message
-from app.numerics.storage import FLOAT_BITS, Storage, codebook_size, limit_ratio, storage
+from app.numerics.storage import (
+    FLOAT_BITS,
+    Storage,
+    break_even_count,
+    codebook_size,
+    limit_ratio,
+    smallest_count_that_shrinks,
+    storage,
+)
 
 _LARGE_LAYERS = SectionLink("kmeans-quantization", "large-layers")
 _COUNTS = (*range(16, 257, 8), *range(20, 200, 40), *range(300, 1001, 50), 512, 1024)
@@ -202,8 +210,8 @@ def _draw_target(rng: Random) -> Givens:
 def _smallest_tensor(bits: int, ratio: Fraction) -> Problem:
     codebook = storage(0, bits).codebook_bits
     saving = FLOAT_BITS - ratio * bits
-    bound = ratio * codebook / saving
-    smallest = math.floor(bound) + 1
+    bound = break_even_count(bits, ratio)
+    smallest = smallest_count_that_shrinks(bits, ratio)
     just_short = storage(smallest - 1, bits)
     mistakes = (
         Mistake(

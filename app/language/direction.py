@@ -108,8 +108,10 @@ def _wrap(html: str, start: int, end: int) -> tuple[int, int, str]:
     """Wraps one run. An element that straddles its edge is taken in whole, or else split there."""
     closed, opened = _unbalanced_tags(html, start, end)
     before = reopen = close = after = ""
+    outside = start
     for name in closed:
-        tag = _opening_tag(html, name, start)
+        tag = _opening_tag(html, name, outside)
+        outside = tag.start()
         if tag.end() == start:
             start = tag.start()
         else:
@@ -138,5 +140,11 @@ def _unbalanced_tags(html: str, start: int, end: int) -> tuple[list[str], list[r
 
 
 def _opening_tag(html: str, name: str, position: int) -> re.Match[str]:
-    _, still_open = _unbalanced_tags(html, 0, position)
-    return next(tag for tag in reversed(still_open) if tag[2] == name)
+    """That of the innermost such element still open at the position."""
+    depth = 1
+    while True:
+        position = html.rindex("<", 0, position)
+        if (tag := _INLINE_TAG.match(html, position)) and tag[2] == name:
+            depth += 1 if tag[1] else -1
+            if not depth:
+                return tag

@@ -8,7 +8,7 @@ from fractions import Fraction
 from pydantic import BeforeValidator
 
 from app.language.messages import InputError, Message
-from app.language.reading import read_number, split_numbers
+from app.language.reading import PLAIN_NUMBER, read_number, split_numbers
 
 MAX_LIST_LENGTH = 2000  # characters
 
@@ -32,6 +32,8 @@ def _whole(given: object) -> object:
 def _decimal(given: object) -> object:
     if not isinstance(given, str):
         return given
+    if PLAIN_NUMBER.fullmatch(given):
+        return float(given) + 0.0
     reading = read_number(given)
     if reading.alternative is not None:
         raise InputError(

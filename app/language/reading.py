@@ -58,7 +58,9 @@ _NUMBER = re.compile(
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,.٬'_ ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _PLAIN = re.compile(r"(\d*)(?:[.,](\d*))?")
 _JAPANESE = re.compile(r"(?:(\d+)億)?(?:(\d+)万)?(?:(\d)千)?(\d{0,4})")
-_SIMPLE = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?", re.ASCII)
+# What scripts and sliders send. It needs none of the slow work below.
+PLAIN_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?", re.ASCII)
+_PLAIN_LIST = re.compile(rf"{PLAIN_NUMBER.pattern}(?:,{PLAIN_NUMBER.pattern})*", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +82,7 @@ def read_number(text: str, own_unit: str = "") -> Reading:
 
     `own_unit` may follow the number and changes nothing: with "MB", "6.9 MB" is just 6.9.
     """
-    if _SIMPLE.fullmatch(text):
+    if PLAIN_NUMBER.fullmatch(text):
         return Reading(Fraction(text))
     if len(text) > MAX_LENGTH:
         raise InputError(Message("That is too long for a number."))
@@ -108,6 +110,8 @@ def unit_named(word: str) -> Unit | None:
 
 def split_numbers(text: str) -> list[str]:
     """The items of a typed list. Commas separate, unless semicolons or spaces alone do."""
+    if _PLAIN_LIST.fullmatch(text):
+        return text.split(",")
     tidy = _tidy(re.sub(r"[\[\]()]", " ", text.replace("٫", "."))).replace("؛", ";").strip(" ,;")
     if ";" in tidy:
         return [item.strip() for item in tidy.split(";")]

@@ -31,7 +31,7 @@ def _means(ordered: Floats, starts: Indices) -> Floats:
     ends = np.concatenate((starts[1:], [ordered.size]))
     means: Floats = np.add.reduceat(ordered, starts) / (ends - starts)
     # Rounding must not push the mean of equal weights off their value.
-    return np.minimum(np.maximum(means, ordered[starts]), ordered[ends - 1])
+    return means.clip(ordered[starts], ordered[ends - 1])
 
 
 def _best_starts(ordered: Floats, clusters: int) -> Indices:
@@ -59,7 +59,7 @@ def _best_starts(ordered: Floats, clusters: int) -> Indices:
 def _stretch_begins(edges: int) -> Indices:
     """[length - 1, end]: the edge at which a stretch of that many cells begins."""
     longest = edges - 1 if edges - 1 <= EXACT_UP_TO else _WIDEST_CLUSTER
-    return np.maximum(np.arange(edges) - np.arange(1, longest + 1)[:, None], 0)
+    return (np.arange(edges) - np.arange(1, longest + 1)[:, None]).clip(0)
 
 
 def _cell_edges(ordered: Floats, cells: int) -> Indices:

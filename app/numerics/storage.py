@@ -1,5 +1,6 @@
 """What K-means quantization stores: an index for each weight, and one codebook."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -38,5 +39,10 @@ def limit_ratio(bits: int) -> Fraction:
     return Fraction(FLOAT_BITS, bits)
 
 
-def smallest_count_that_shrinks(bits: int) -> int:
-    return FLOAT_BITS * codebook_size(bits) // (FLOAT_BITS - bits) + 1
+def break_even_count(bits: int, ratio: Fraction = Fraction(1)) -> Fraction:
+    """The count, not always whole, at which a layer shrinks by exactly this ratio."""
+    return ratio * storage(0, bits).codebook_bits / (FLOAT_BITS - ratio * bits)
+
+
+def smallest_count_that_shrinks(bits: int, ratio: Fraction = Fraction(1)) -> int:
+    return math.floor(break_even_count(bits, ratio)) + 1

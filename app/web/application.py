@@ -10,18 +10,21 @@ from starlette_compress import CompressMiddleware
 
 from app.course.loading import load_course
 from app.settings import Settings
-from app.web import authoring, instructor, lab, lookup, preference, reading, tutor, widgets
+from app.web import authoring, instructor, lab, lookup, preference, reading, tutor
 from app.web.assets import static_files
 from app.web.errors import on_crash, on_http_error
 from app.web.security import Security
 from app.web.site import Site
 from app.web.validation import on_invalid_request
+from app.web.widgets import api as widget_api
+from app.web.widgets import pages as widget_pages
 
 MAX_BODY_BYTES = 64 * 1024
 
 # Tried in order, so the busiest come first.
 ROUTERS = (
-    widgets.router,
+    widget_api.router,  # before the pages, whose {lang} would match "api"
+    widget_pages.router,
     preference.router,
     reading.router,
     tutor.router,

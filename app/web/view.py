@@ -1,24 +1,21 @@
 """The site as seen in one language: its templates, messages and addresses."""
 
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from app.course.model import Course
-from app.language import formatting
 from app.language.catalogue import built_in_files, read_catalogue
-from app.language.direction import isolate_ltr
 from app.language.languages import language
 from app.language.messages import Message, Plural
 from app.language.translator import Translator, built_in_translator
-from app.resources import TEMPLATES
 from app.settings import Settings
-from app.web import assets, matrices
+from app.web import assets
 from app.web.figures import draw
+from app.web.templating import Templates
 
 
 class View:
@@ -28,7 +25,6 @@ class View:
         self.language = language(code)
         # In the address of whatever browsers may keep, so that nothing kept is ever stale.
         self.version = assets.RELEASE + course.fingerprint[:8]
-        self._fixed_text = lru_cache(maxsize=4096)(lambda text: self.translator.html(Message(text)))
 
     @cached_property
     def translator(self) -> Translator:
@@ -62,59 +58,28 @@ class View:
         return HTMLResponse(self.fragment(template, **context), status)
 
     @cached_property
-    def templates(self) -> Environment:
-        templates = Environment(
-            loader=FileSystemLoader(TEMPLATES),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+    def templates(self) -> Templates:
+        templates = Templates()
         templates.globals.update(
             _=self._translate,
             ngettext=self._translate_plural,
             course=self.course,
             language=self.language,
-            language_of=language,
             url=self.url,
             site_url=self.site_url,
+            address_of_widgets=self.url("widgets/"),
             static=partial(assets.url, self.settings.root_path),
             core_styles=assets.core_styles(self.settings.root_path),
             version=self.version,
             reloading=self.settings.reload,
             draw=partial(draw, self.translator),
-            address_of_widgets=self.url("widgets/"),
-            matrix=matrices.matrix,
-            weight_boxes=matrices.weight_boxes,
-            codebook=matrices.codebook,
-            number_line=matrices.number_line,
         )
-        templates.tests["instance_of"] = lambda value, name: type(value).__name__ == name
-        templates.filters.update(
-            plain=Markup.striptags,
-            ordered=self.translator.html,
-            ordered_as=_ordered_as,
-            fixed=formatting.fixed,
-            number=formatting.number,
-            significant=formatting.significant,
-            percent=formatting.percent,
-            typed=formatting.typed,
-        )
+        templates.filters.update(ordered=self.translator.html, translated=self._translate)
         return templates
 
     def _translate(self, message: Message | str, /, **values: object) -> Markup:
-        if isinstance(message, Message):
-            return self.translator.html(message)
-        if values:
-            return self.translator.html(Message(message, **values))
-        return self._fixed_text(message)
+        lazy = message if isinstance(message, Message) else Message(message, **values)
+        return self.translator.html(lazy)
 
     def _translate_plural(self, one: str, many: str, count: int, /, **values: object) -> Markup:
         return self.translator.html(Plural(one, many, count, **values))
-
-
-def _ordered_as(text: str, code: str) -> Markup:
-    """Like the `ordered` filter, for text in another language than the page's."""
-    html = escape(text)
-    return Markup(isolate_ltr(str(html))) if language(code).direction == "rtl" else html

@@ -59,11 +59,8 @@ def test_marks_whole_words_in_prose_only(html, expected):
     assert re.sub(note, r"\1", marked) == html
 
 
-def test_each_section_explains_a_term_once_under_an_id_of_its_own():
+def test_a_lecture_explains_a_term_once():
     prose, callout = Prose(Markup("An index")), Callout("trap", Markup("An index"))
     marked = mark((prose, callout), (callout, prose), language="ar")
-    assert list(map(uses, marked)) == [["index"], [], ["index"], []]
-    assert re.findall(r' id="(.*?)".*?dir="(.*?)"', "".join(marked)) == [
-        ("term-ar-1", "rtl"),
-        ("term-ar-2", "rtl"),
-    ]
+    assert list(map(uses, marked)) == [["index"], [], [], []]
+    assert re.findall(r' id="(.*?)".*?dir="(.*?)"', "".join(marked)) == [("term-ar-1", "rtl")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl
 
 from app.language.formatting import typed
 from app.language.messages import Message
@@ -38,16 +38,16 @@ def typed_values(widget: Widget[Any, Any], given: Iterable[tuple[str, str]]) -> 
 
 def as_text(value: object) -> str:
     if isinstance(value, tuple):
-        return ", ".join(map(as_text, value))
+        return ", ".join(map(typed, value))
     if isinstance(value, bool):
         return str(value).lower()
     return typed(value) if isinstance(value, int | float) else str(value or "")
 
 
 def canonical(widget: Widget[Any, Any], params: Params) -> str:
-    """The shortest query that gives these parameters."""
+    """The shortest query that gives these parameters. Numbers and choices need no quoting."""
     return "&".join(
-        f"{name}={quote(as_text(value).replace(' ', ''), safe=',')}"
+        f"{name}={as_text(value).replace(' ', '')}"
         for name, value in vars(params).items()
         if value != widget.defaults[name]
     )

@@ -39,7 +39,7 @@ class WidgetState:
         if self.params and not (
             isinstance(typed, list) and max(map(len, typed)) < 2 * len(default) - 1
         ):
-            return [as_text(value) for value in getattr(self.params, name)]
+            return as_text(getattr(self.params, name)).split(", ")
         items = typed.split(",") if isinstance(typed, str) else typed or list(map(as_text, default))
         last = len(default) - 1
         return [*items[:last], *[""] * (last - len(items)), ",".join(items[last:])]

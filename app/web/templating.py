@@ -1,0 +1,72 @@
+"""The Jinja environment, with what templates need in any language."""
+
+from collections.abc import Iterator, MutableMapping
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
+from markupsafe import Markup, escape
+
+from app.language import formatting
+from app.language.direction import isolate_ltr
+from app.language.languages import language
+from app.resources import TEMPLATES
+from app.web import matrices
+
+
+class TranslateOnce(Extension):
+    """Rewrites `_("text")` as `("text"|translated)`, which Jinja works out as it compiles."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        for token in stream:
+            if not (token.test("name:_") and stream.current.test("lparen")):
+                yield token
+                continue
+            opening = next(stream)
+            if stream.current.test("string") and stream.look().test("rparen"):
+                line = token.lineno
+                yield from (opening, next(stream))
+                yield from (Token(line, "pipe", "|"), Token(line, "name", "translated"))
+            else:
+                yield from (token, opening)
+
+
+class Templates(Environment):
+    def __init__(self) -> None:
+        super().__init__(
+            loader=FileSystemLoader(TEMPLATES),
+            extensions=[TranslateOnce],
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.globals.update(
+            language_of=language,
+            matrix=matrices.matrix,
+            weight_boxes=matrices.weight_boxes,
+            codebook=matrices.codebook,
+            number_line=matrices.number_line,
+        )
+        self.tests["instance_of"] = lambda value, name: type(value).__name__ == name
+        self.filters.update(
+            plain=Markup.striptags,
+            ordered_as=_ordered_as,
+            fixed=formatting.fixed,
+            number=formatting.number,
+            significant=formatting.significant,
+            percent=formatting.percent,
+            typed=formatting.typed,
+        )
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's own is a ChainMap, which is slow to copy for each render and import.
+        return {**self.globals, **(d or {})}
+
+
+def _ordered_as(text: str, code: str) -> Markup:
+    """Like the `ordered` filter, for text in another language than the page's."""
+    html = escape(text)
+    return Markup(isolate_ltr(str(html))) if language(code).direction == "rtl" else html
