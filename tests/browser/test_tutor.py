@@ -33,7 +33,7 @@ def start_exam(page, lang="en"):
     button(page, "Start the exam", lang).click()
     page.wait_for_url("**/exam/*")
     problems = sorted(stored(page.request, "problems"), key=lambda posed: posed["position"])
-    posed = next(posed for posed in problems if posed["givens"])
+    posed = next(posed for posed in problems if posed["exam_id"] and posed["givens"])
     return page.locator(f"#answer-{posed['position'] + 1}"), posed
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
 
@@ -16,6 +17,12 @@ from tests.servers import free_port
 from tests.store.records import NOW
 
 
+def run(coroutine):
+    # Once a browser test has run, Playwright's event loop occupies this thread.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def count_students(connection):
     return connection.scalar(select(func.count()).select_from(tutoring.students))
 
@@ -26,14 +33,14 @@ def test_a_failed_transaction_leaves_nothing(database):
         raise KeyError
 
     with pytest.raises(KeyError):
-        asyncio.run(database.write(fail))
-    assert asyncio.run(database.read(count_students)) == 0
+        run(database.write(fail))
+    assert run(database.read(count_students)) == 0
 
 
 def test_a_read_sees_one_snapshot(database):
     with database.reading() as connection:
         assert count_students(connection) == 0
-        asyncio.run(database.write(students.create, NOW))
+        run(database.write(students.create, NOW))
         assert count_students(connection) == 0
 
 
@@ -58,7 +65,7 @@ def test_the_instructors_exam_date_overrides_the_courses(database):
 def test_a_slow_database_is_given_up_on(database, monkeypatch):
     monkeypatch.setattr(database_module, "PATIENCE_SECONDS", 0.05)
     with pytest.raises(Unavailable):
-        asyncio.run(database.read(lambda connection: time.sleep(0.3)))
+        run(database.read(lambda connection: time.sleep(0.3)))
 
 
 def test_a_database_with_no_room_says_so(tmp_path):
@@ -67,7 +74,7 @@ def test_a_database_with_no_room_says_so(tmp_path):
         properties.put(connection, "large", "x" * 100_000)
 
     with closing(Database(Settings(data=tmp_path))) as database, pytest.raises(DiskFull):
-        asyncio.run(database.write(overfill))
+        run(database.write(overfill))
 
 
 def test_the_file_is_private(tmp_path):

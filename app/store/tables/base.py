@@ -17,7 +17,8 @@ class Moment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        # Faster than `replace`, and a student's record has thousands.
+        return value and datetime.combine(value, value.time(), UTC)
 
 
 class AnyText(TypeDecorator[str]):
