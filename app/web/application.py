@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import gc
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -63,6 +64,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_api_route("/healthz", health)
     for router in ROUTERS:
         app.include_router(router)
+    # A full collection would otherwise walk every imported module, and stall all requests.
+    gc.freeze()
     return app
 
 
