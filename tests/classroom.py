@@ -1,4 +1,4 @@
-"""A simulated class: students who differ in ability and language, and make the course's mistakes."""
+"""A simulated class: students differ in ability and language, and make the course's mistakes."""
 
 import math
 from datetime import UTC, datetime, timedelta

@@ -51,7 +51,7 @@ def with_code(connection: Connection, typed: str) -> Class | None:
     """In any case, width or script of digits, and with any separators."""
     code = "".join(filter(str.isalnum, fold(typed).upper()))
     row = connection.execute(_CLASSES.where(classes.c.code == code)).first()
-    return Class(*row) if row else None
+    return Class._make(row) if row else None
 
 
 def rename(connection: Connection, class_id: int, name: str) -> None:
@@ -96,7 +96,7 @@ def leave(connection: Connection, student: int) -> None:
 
 def member(connection: Connection, student: int) -> Member | None:
     row = connection.execute(_MEMBERS.where(members.c.student_id == student)).first()
-    return Member(*row) if row else None
+    return Member._make(row) if row else None
 
 
 def roster(connection: Connection, class_id: int | None) -> list[Member]:

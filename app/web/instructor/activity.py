@@ -1,5 +1,6 @@
 """Answers and active students, by day and by week, in the instructor's time zone."""
 
+import math
 from datetime import date, datetime, time, timedelta
 from itertools import dropwhile
 
@@ -47,12 +48,20 @@ def _chart(timeline: Timeline, x_title: Message) -> Chart:
     labels = [f"{day:%Y/%m/%d}" for day, _ in timeline]
     answers = [each.answers for _, each in timeline]
     students = [each.students for _, each in timeline]
+    named = range(len(labels) - 2, -1, -math.ceil(0.4 * len(labels)))  # as many as fit on a phone
     return Chart(
-        Axis(x_title, ticks=tuple(range(len(labels) - 2, -1, -max(2, len(labels) // 3)))),
-        Axis(Message("Answers"), range=(0, max(5, 1.1 * max(answers)))),
+        Axis(x_title, ticks=tuple(named)),
+        _counting(Message("Answers"), max(answers)),
         (
             Series(Message("Answers"), labels, answers, "bars", colour=5),
             Series(Message("Students"), labels, students, colour=4, on_second_axis=True),
         ),
-        Axis(Message("Students"), range=(0, max(5, 1.1 * max(students)))),
+        _counting(Message("Students"), max(students)),
     )
+
+
+def _counting(title: Message, most: int) -> Axis:
+    """In four round, whole steps, so that both axes share their grid lines."""
+    unit = 10 ** (len(str(most // 4)) - 1)
+    step = unit * (most // (4 * unit) + 1)
+    return Axis(title, range=(0, 4.1 * step), ticks=tuple(range(0, 5 * step, step)))

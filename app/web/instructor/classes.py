@@ -73,10 +73,9 @@ async def remove_class(
     desk: CurrentDesk, number: str, erase: Annotated[bool, Form()] = False
 ) -> Response:
     class_id = desk.class_numbered(number).id
-    while erase and await store.write(
-        desk.request, classes.erase_members, class_id, _ERASED_AT_ONCE
-    ):
-        pass
+    while erase:
+        erased = await store.write(desk.request, classes.erase_members, class_id, _ERASED_AT_ONCE)
+        erase = erased > 0
     await store.write(desk.request, classes.remove, class_id)
     return desk.go_to("classes", removed=1, **{"class": None})
 

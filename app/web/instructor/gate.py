@@ -2,11 +2,10 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from fastapi import FastAPI, Request
 
@@ -15,8 +14,6 @@ from app.settings import Settings
 from app.store import passwords, throttle
 from app.store.database import Database, Unavailable
 from app.web.errors import Refusal
-
-T = TypeVar("T")
 
 
 class Gate:
@@ -48,14 +45,14 @@ class Gate:
                 seconds,
             )
             raise Refusal(429, reason, {"Retry-After": str(seconds)})
-        if not await self._slowly(passwords.matches, stored, password):
+        if not await self._matches(stored, password):
             raise Refusal(403, Message("That is not the password."))
         await self._database.write(throttle.forgive, source)
         return stored
 
     async def replace(self, old_hash: str | None, password: str) -> str | None:
         """The new hash, or None if another process has changed the password first."""
-        new = await self._slowly(passwords.hashed, password)
+        new = await asyncio.wrap_future(self._hasher.submit(passwords.hashed, password))
         swapped = await self._database.write(passwords.swap, old_hash, new, datetime.now(UTC))
         return new if swapped else None
 
@@ -79,13 +76,13 @@ class Gate:
                     "of any page.",
                     flush=True,
                 )
-        elif stored and await self._slowly(passwords.matches, stored, self.configured):
+        elif stored and await self._matches(stored, self.configured):
             self._known_to_match = stored
         else:
             self._known_to_match = await self.replace(stored, self.configured) or ""
 
-    async def _slowly(self, hashing: Callable[..., T], *arguments: str) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._hasher, hashing, *arguments)
+    async def _matches(self, stored: str, password: str) -> bool:
+        return await asyncio.wrap_future(self._hasher.submit(passwords.matches, stored, password))
 
 
 @asynccontextmanager

@@ -26,6 +26,11 @@ Show = Literal["count", "answers", "key"]
 Since = Annotated[float, Query(ge=0, le=2**32)]
 
 
+@router.get("")
+async def offer_questions(desk: CurrentDesk) -> Response:
+    return await desk.page("choose_question")
+
+
 @router.get("/{question_id}")
 async def show_projector(
     desk: CurrentDesk, question_id: str, since: Since = 0, show: Show = "answers"

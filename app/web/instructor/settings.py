@@ -85,7 +85,7 @@ def _read_day(typed: str, today: date) -> date:
 
 async def _page(desk: Desk, status: int = 200, **given: object) -> Response:
     day = await store.read(desk.request, properties.exam_date, desk.view.course.exam_date)
-    context = {
+    context: dict[str, object] = {
         "here": "instructor/settings",
         "exam_date": day,
         "typed_day": day or "",

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Path, Response
 
+from app.course.inventory import natural_order
 from app.language.folding import fold
 from app.language.messages import Message
 from app.learning import cohort
@@ -63,8 +64,8 @@ def _report(
 ) -> dict[str, Any]:
     rows, profiles = roster(connection, desk)
     skills, wanted = desk.topics.skills, fold(name).strip()
-    keys: dict[Order, Callable[[Row], str | float]] = {
-        "name": lambda row: fold(row.member.name),
+    keys: dict[Order, Callable[[Row], Any]] = {
+        "name": lambda row: natural_order(fold(row.member.name)),
         "weakest": lambda row: sum(row.profile.of(skill).level for skill in skills),
         "quietest": lambda row: row.last_active.timestamp() if row.last_active else 0,
     }

@@ -1,0 +1,161 @@
+import re
+from datetime import timedelta
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from app.store import logins, throttle
+from tests.web.instructor.people import (
+    PASSWORD,
+    answer,
+    browser_on,
+    exported,
+    is_signed_in,
+    sign_in,
+)
+
+OPEN_TO_ANYONE = {"app.web.instructor.login", "app.web.instructor.joining"}
+
+
+def printed_passwords(capsys):
+    return re.findall(r"Instructor password: (\S+)", capsys.readouterr().out)
+
+
+def dashboard_routes(app):
+    for route in iter_route_contexts(app.routes):
+        module = route.endpoint.__module__
+        is_ours = "instructor" in route.path or module.startswith("app.web.instructor")
+        if is_ours and module not in OPEN_TO_ANYONE:
+            path = route.path.format(lang="en", number=1, student=1, question_id="width")
+            yield from ((method, path) for method in route.methods)
+
+
+def test_every_route_of_the_dashboard_needs_the_login(instructor, new_student):
+    student, forger, former = new_student("Aiko"), new_student(), new_student()
+    answer(student, "1")
+    forger.cookies = dict.fromkeys(instructor.cookies, "x" * 32)
+    sign_in(former)
+    former.post("/en/instructor/sign-out")
+    routes = list(dashboard_routes(instructor.app))
+    assert len(routes) > 25
+    for method, path in routes:
+        for visitor in (new_student(), student, forger, former):
+            form = {"name": "x", "erase": "on"}
+            response = visitor.request(method, path, data=form, follow_redirects=False)
+            assert response.status_code == 303, (method, path)
+            assert response.headers["location"].startswith("/en/instructor/login")
+        assert student.request(method, path, headers={"HX-Request": "true"}).status_code == 403
+    assert [row["Class"] for row in exported(instructor, "answers")] == ["Monday"]
+    for path in (path for method, path in routes if method == "GET"):
+        response = instructor.get(path)
+        assert (response.status_code, response.url.path) == (200, path)
+        assert response.headers["cache-control"] == "no-store"
+
+
+def test_a_password_is_generated_once_and_stored_only_as_a_hash(make_client, capsys, tmp_path):
+    first, second = make_client(), make_client()
+    [password] = printed_passwords(capsys)
+    assert sign_in(first, "").status_code == 403
+    assert sign_in(second, password).status_code == 303
+    stored = b"".join(file.read_bytes() for file in (tmp_path / "data").iterdir())
+    assert b"$argon2id$" in stored
+    assert not any(secret.encode() in stored for secret in (password, *second.cookies.values()))
+
+
+def test_a_blank_setting_does_not_open_the_dashboard(make_client, capsys):
+    site = make_client(instructor_password="  ")
+    assert sign_in(site, " ").status_code == 403
+    assert len(printed_passwords(capsys)) == 1
+
+
+def test_only_a_changed_setting_ends_logins(make_client, instructor, capsys):
+    same = make_client(instructor_password=PASSWORD)
+    same.cookies = instructor.cookies
+    assert is_signed_in(same)
+    changed = make_client(instructor_password="another one")
+    changed.cookies = instructor.cookies
+    assert not is_signed_in(changed)
+    assert sign_in(changed).status_code == 403
+    assert sign_in(changed, "another one").status_code == 303
+    assert printed_passwords(capsys) == []
+
+
+def test_a_password_may_be_typed_in_full_width_or_pasted_with_spaces(site):
+    assert sign_in(site, " ｃｏｒｒｅｃｔ\u3000horse battery\n").status_code == 303
+
+
+def test_signing_out_ends_that_login_even_for_a_copy_of_its_cookie(instructor):
+    copy, other = browser_on(instructor), browser_on(instructor)
+    copy.cookies = dict(instructor.cookies)
+    sign_in(other)
+    assert is_signed_in(copy)
+    instructor.post("/en/instructor/sign-out")
+    assert [is_signed_in(each) for each in (instructor, copy, other)] == [False, False, True]
+
+
+def test_a_login_expires(site, monkeypatch):
+    monkeypatch.setattr(logins, "LASTS", timedelta(0))
+    assert sign_in(site).status_code == 303
+    assert not is_signed_in(site)
+
+
+def test_changing_the_password_ends_the_other_logins(make_client, capsys):
+    here = make_client()
+    [old], elsewhere, new = printed_passwords(capsys), browser_on(here), "كلمة مرور طويلة"
+    sign_in(here, old)
+    sign_in(elsewhere, old)
+
+    def change(**form):
+        given = {"current": old, "new": new, "again": new} | form
+        return here.post("/en/instructor/settings/password", data=given).status_code
+
+    assert change(current="wrong") == 403
+    assert change(again="different") == change(new="short", again="short") == 422
+    assert is_signed_in(elsewhere)
+    assert change() == 200
+    assert (is_signed_in(here), is_signed_in(elsewhere)) == (True, False)
+    assert [sign_in(elsewhere, each).status_code for each in (old, new)] == [403, 303]
+
+
+def test_a_password_from_the_setting_cannot_be_changed_on_the_page(instructor):
+    form = {"current": PASSWORD, "new": "x" * 12, "again": "x" * 12}
+    assert instructor.post("/en/instructor/settings/password", data=form).status_code == 409
+
+
+def test_failures_are_throttled_across_workers_but_spare_the_instructor(make_client, instructor):
+    workers = instructor, make_client(instructor_password=PASSWORD)
+    instructor.post("/en/instructor/sign-out")
+    for turn in range(throttle.FROM_ONE_SOURCE):
+        assert sign_in(browser_on(workers[turn % 2]), "guess").status_code == 403
+    refused = sign_in(browser_on(instructor))
+    assert refused.status_code == 429
+    assert 0 < int(refused.headers["retry-after"]) <= 60
+    assert "Too many wrong passwords" in refused.text
+
+    assert sign_in(browser_on(instructor, "192.0.2.2")).status_code == 303
+    from_the_same_address = browser_on(instructor, cookies=instructor.cookies)
+    assert sign_in(from_the_same_address).status_code == 303
+
+
+@pytest.mark.parametrize(
+    ("then", "leads_to"),
+    [
+        ("students/3", "/en/instructor/students/3"),
+        ("//example.org", "/en/instructor"),
+        ("../../language/en", "/en/instructor"),
+    ],
+)
+def test_signing_in_leads_on_only_within_the_dashboard(site, then, leads_to):
+    response = site.post(
+        "/en/instructor/login",
+        params={"then": then},
+        data={"password": PASSWORD},
+        follow_redirects=False,
+    )
+    assert response.headers["location"] == leads_to
+
+
+def test_an_unknown_time_zone_falls_back_to_utc(site):
+    for zone in ("", "Mars/Olympus", "../notes", "Asia", "a\0b"):
+        assert sign_in(site, zone=zone).status_code == 303
+        assert "Last active (UTC)" in site.get("/en/instructor/export/students.csv").text
