@@ -19,7 +19,7 @@ lint: .venv/has-lint .venv/has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
-	$(BIN)/bonsai check
+	$(BIN)/bonsai check --strict
 
 bench: .venv/has-bench browser
 	$(BIN)/python -m tests.benchmarks.dash_comparison $(ARGS)

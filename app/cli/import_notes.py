@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli.new_files import fail, write_new_files
+from app.cli.failure import fail
+from app.cli.new_files import write_new_files
 
 LARGEST_NOTES = 500_000  # bytes; what is written has to stay under the limit for a page
 

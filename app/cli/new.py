@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli.new_files import fail, write_new_files
+from app.cli.failure import fail
+from app.cli.new_files import write_new_files
 from app.resources import SOURCE
 
 STARTER = SOURCE / "course" / "starter"

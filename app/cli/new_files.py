@@ -3,9 +3,8 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NoReturn
 
-import typer
+from app.cli.failure import fail
 
 
 def write_new_files(files: Mapping[Path, str]) -> None:
@@ -22,8 +21,3 @@ def write_new_files(files: Mapping[Path, str]) -> None:
         for file in written:
             file.unlink()
         fail(f"Nothing was written. {error.filename or 'The disk'}: {error.strerror}.")
-
-
-def fail(reason: str) -> NoReturn:
-    typer.echo(reason, err=True)
-    raise typer.Exit(1)

@@ -75,12 +75,14 @@ def _checked_app(settings: "Settings", workers: int) -> Any:
 
 def _checked_storage(settings: "Settings") -> str:
     """Migrates, and says where progress is kept."""
+    from app.store import properties
     from app.store.database import Database, DiskFull, Unavailable
 
     with closing(Database(settings)) as database:
         try:
-            with database.writing():
-                pass
+            with database.writing() as connection:
+                # It changes nothing, but only a write shows that a file is read-only.
+                properties.put(connection, "", None)
         except Unavailable as error:
             # A server comes back and a disk is cleared, and meanwhile lectures need neither.
             if database.engine.name == "sqlite" and not isinstance(error, DiskFull):

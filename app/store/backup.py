@@ -37,8 +37,8 @@ def back_up(database: Database, file: Path) -> int:
     """Writes one moment's snapshot, whole or not at all, and gives the number of students in it."""
     if file.exists():
         raise BackupError(f"{file} already exists. Choose another name.")
-    if not file.parent.is_dir():
-        raise BackupError(f"There is no folder {file.parent}.")
+    if not os.access(file.parent, os.W_OK):
+        raise BackupError(f"The folder {file.parent} is missing, or cannot be written to.")
     name = str(database.engine.url.database)
     nothing = BackupError(f"{name} holds no course. Give the --data or --course that was served.")
     if database.engine.name == "sqlite" and not Path(name).exists():
@@ -46,7 +46,7 @@ def back_up(database: Database, file: Path) -> int:
     with TemporaryDirectory(dir=file.parent, prefix=".bonsai-") as scratch:
         snapshot, packed = Path(scratch, FILE_NAME), Path(scratch, "packed")
         # Without migrating: a server of an older release may still be using it.
-        with database._transaction(writes=False) as source:
+        with database.transaction(writes=False) as source:
             revision = migrations.revision_of(source)
             if revision is None:
                 raise nothing
@@ -59,7 +59,7 @@ def back_up(database: Database, file: Path) -> int:
 
 def restore(database: Database, file: Path, *, overwrite: bool = False) -> int:
     """Replaces everything in one transaction, and gives the number of students restored."""
-    with _unpacked(file) as source, database._transaction(writes=True) as target:
+    with _unpacked(file) as source, database.transaction(writes=True) as target:
         if migrations.revision_of(target) and not overwrite:
             raise WouldOverwrite(_students(target))
         migrations.upgrade(target)
@@ -76,7 +76,7 @@ def _write_snapshot(source: Connection, revision: str, file: Path) -> None:
             except sqlite3.Error as error:
                 raise BackupError(f"The database could not be copied: {error}.") from None
         return
-    with closing(_database_in(file.parent)) as copy, copy._transaction(writes=True) as snapshot:
+    with closing(_database_in(file.parent)) as copy, copy.transaction(writes=True) as snapshot:
         migrations.upgrade(snapshot, revision)
         _copy_rows(source, snapshot, _tables(snapshot))
 
@@ -98,7 +98,7 @@ def _unpacked(file: Path) -> Iterator[Connection]:
         try:
             with gzip.open(file) as packed, Path(scratch, FILE_NAME).open("wb") as plain:
                 shutil.copyfileobj(packed, plain)
-            with copy._transaction(writes=False) as connection:
+            with copy.transaction(writes=False) as connection:
                 is_sound = connection.scalar(text("PRAGMA quick_check")) == "ok"
                 if not (is_sound and migrations.revision_of(connection)):
                     raise damaged

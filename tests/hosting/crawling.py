@@ -9,7 +9,7 @@ from tests.hosting.markup import Page
 _IN_STYLES = re.compile(r"""url\(["']?([^"')]+)""")
 _IN_SCRIPTS = re.compile(r"""["']((?:\.\.?)?/[\w./-]+\.js)["']""")
 # Sending these would end the visit, so they are only checked to exist.
-_DESTRUCTIVE = re.compile(r"delete|remove|sign-out|leave|password")
+_DESTRUCTIVE = re.compile(r"delete|remove|sign-out|leave|login|password|/link")
 _MOST_ALIKE = 2
 _MOST_REQUESTS = 3000
 
@@ -17,7 +17,11 @@ _MOST_REQUESTS = 3000
 def _kind(method, address):
     """Each problem leads to a new one, so addresses that differ only in an id count as alike."""
     parts = urlsplit(address)
-    path = re.sub(r"/(problems|exam|questions)/(?!print)[^/]+", r"/\1/*", parts.path)
+    path = re.sub(
+        r"/(problems|exam|questions|projector|ask|join|classes|students)/(?!print)[^/]+",
+        r"/\1/*",
+        parts.path,
+    )
     return method, path, *sorted(parse_qs(parts.query))
 
 
@@ -68,7 +72,7 @@ def _onward(response):
     if "html" in kind:
         page = Page(response.text)
         links += page.links
-        yield from (("OPTIONS", target, None) for target in page.post_targets)
+        yield from (("OPTIONS", target, None) for target in page.unfollowed)
         for form in page.forms:
             action = form.attributes.get("action", response.url.path)
             if form.attributes.get("method") == "post" and not _DESTRUCTIVE.search(action):

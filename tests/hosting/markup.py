@@ -22,7 +22,7 @@ class Form:
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.links, self.post_targets, self.forms = [], [], []
+        self.links, self.unfollowed, self.forms = [], [], []
         self._form = None
         self.feed(html)
 
@@ -33,10 +33,14 @@ class Page(HTMLParser):
             self.forms.append(self._form)
         elif tag == "input" and self._form and "name" in given:
             self._form.controls.append({"type": "text"} | given)
+        elif "formaction" in given and self._form:
+            self._form.attributes.setdefault("action", given["formaction"])
         posts = self._form and self._form.attributes.get("method") == "post"
         for name, value in given.items():
-            if name == "hx-post" or (posts and name.endswith("action")):
-                self.post_targets.append(value)
+            # A nofollow link starts a run in the lab, which takes seconds.
+            costly = name == "href" and "nofollow" in given.get("rel", "")
+            if costly or name == "hx-post" or (posts and name.endswith("action")):
+                self.unfollowed.append(value)
             elif name in _ADDRESS_ATTRIBUTES or (name.startswith("data-") and value[:1] == "/"):
                 self.links.append(value)
 

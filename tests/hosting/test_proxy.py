@@ -24,15 +24,25 @@ def test_every_link_asset_and_form_stays_under_the_prefix(origin):
     base = f"{origin}{ROOT_PATH}/"
     browser = new_browser(headers={"Origin": origin})
     reached = crawl(browser, base, ["", "en", "en/glossary/", "openapi.json"])
+    assert browser.post(f"{base}en/instructor/login", data={"password": PASSWORD}).is_redirect
+    reached |= crawl(browser, base, ["en/instructor"])
 
-    for part in ("ja/lectures/pruning", "ar/practice/problems/", "ar/exam/", "maths.woff2"):
+    for part in (
+        "ja/lectures/pruning",
+        "ar/practice/problems/",
+        "ar/exam/",
+        "/join/",
+        "maths.woff2",
+    ):
         assert any(part in address for address in reached), part
-    assert len(browser.cookies) >= 2
+    assert len(browser.cookies) == 3
     for cookie in browser.cookies.jar:
         assert (cookie.secure, cookie.path.startswith(f"{ROOT_PATH}/")) == (True, True), cookie.name
 
 
-def test_the_api_describes_itself_under_the_prefix(origin):
+def test_the_api_gives_addresses_under_the_prefix(origin):
+    run = new_browser().get(f"{origin}{ROOT_PATH}/api/lab").json()
+    assert len(new_browser().get(origin + run["file"]).content) == run["bytes"]
     described = new_browser().get(f"{origin}{ROOT_PATH}/openapi.json").json()
     assert described["servers"] == [{"url": ROOT_PATH}]
 

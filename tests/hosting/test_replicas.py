@@ -120,7 +120,9 @@ def test_simultaneous_starts_share_one_set_of_tables_and_sign_ins(start_together
     replicas, browser = start_together(3), new_browser()
     answered = [answer_a_problem(browser, replica.url) for replica in replicas]
     assert len(browser.cookies) == 1
+    browser.post(f"{replicas[0].url}/en/instructor/login", data={"password": INSTRUCTOR_PASSWORD})
     for replica in replicas:
+        assert browser.get(f"{replica.url}/en/instructor").status_code == 200
         assert sorted(answered_problems(browser, replica.url)) == sorted(answered)
         assert "WARNING" not in replica.log.read_text()
 

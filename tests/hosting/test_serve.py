@@ -109,11 +109,17 @@ def test_sigterm_finishes_a_request_in_flight(tmp_path, workers):
         assert answered_problems(browser, server.url) == [problem]
 
 
-def test_ctrl_c_ends_it_quietly():
-    with serving() as server:
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, -signal.SIGTERM)]
+)
+def test_a_page_that_watches_for_changes_does_not_hold_it_up(new_page, stop, status):
+    with serving("--reload") as server:
+        page = new_page(server.url)
+        with page.expect_response("**/changes"):
+            page.goto("/en/")
         before = server.log.read_text()
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(15) == 0
+        server.process.send_signal(stop)
+        assert server.process.wait(10) == status
         assert server.log.read_text() == before
 
 

@@ -157,16 +157,16 @@ def test_any_release_is_backed_up_as_it_is_and_restored_up_to_date(
     settings, revision, new_database, file
 ):
     with closing(Database(settings)) as old:
-        with old._transaction(writes=True) as connection:
+        with old.transaction(writes=True) as connection:
             migrations.upgrade(connection, revision)
             connection.execute(text("INSERT INTO properties VALUES ('exam_date', '2027-06-01')"))
         back_up(old, file)
-        with old._transaction(writes=False) as connection:
+        with old.transaction(writes=False) as connection:
             assert migrations.revision_of(connection) == revision
 
     target = new_database()
     restore(target, file)
-    with target._transaction(writes=False) as connection:
+    with target.transaction(writes=False) as connection:
         assert migrations.revision_of(connection) == migrations.HEAD
         assert properties.exam_date(connection, None) == date(2027, 6, 1)
 
