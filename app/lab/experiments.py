@@ -77,7 +77,9 @@ class Experiment:
             places = [round(self.place(recipe, result), 3) for recipe, result in runs]
             accuracies = [round(100 * result.accuracy, 1) for _, result in runs]
             series.append(Series(curve.label, places, accuracies, curve.style, curve.colour))
-        accuracy = Axis(Message("Test accuracy"), range=_ACCURACIES, suffix="%")
+        accuracy = Axis(
+            Message("Test accuracy"), range=_ACCURACIES, ticks=(90, 92, 94, 96, 98), suffix="%"
+        )
         return Chart(self.x, accuracy, tuple(series))
 
 

@@ -25,7 +25,7 @@ MOST_JOBS = 40
 TICKET_SECONDS = 15.0
 IDLE_SECONDS = 300.0
 # Apart, so that a few large dense networks cannot push out many small pruned ones.
-CACHE_BYTES: dict[Phase, int] = {"training": 10 << 20, "pruning": 8 << 20, "packing": 8 << 20}
+CACHE_BYTES: dict[Phase, int] = {"training": 6 << 20, "pruning": 5 << 20, "packing": 5 << 20}
 _MOST_FAILURES = 3
 
 Recipes = tuple[Recipe, ...]
