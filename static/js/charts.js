@@ -19,13 +19,28 @@ function loadPlotly() {
   return plotly;
 }
 
+// A figure without its last trace, if that is a single point on fixed axes.
+function backdrop(figure) {
+  if (!figure) return;
+  const { data, layout } = JSON.parse(figure);
+  if (data.at(-1)?.x.length === 1 && layout.xaxis.range && layout.yaxis.range) data.pop();
+  return JSON.stringify([data, layout]);
+}
+
 async function draw(chart) {
   const Plotly = await loadPlotly().catch(() => {});
   if (!Plotly) return (chart.querySelector("details").open = true);
   const plot = chart.querySelector(".plot");
   if (!plot.isConnected || drawn.get(plot) === chart.dataset.figure) return;
+  const onlyHighlightMoved = backdrop(drawn.get(plot)) === backdrop(chart.dataset.figure);
   drawn.set(plot, chart.dataset.figure);
   const { data, layout } = JSON.parse(chart.dataset.figure);
+  if (onlyHighlightMoved) {
+    // Plotly.react would lay out the axes again, which takes several times as long.
+    const frame = { data: [data.at(-1)].map(({ x, y }) => ({ x, y })), traces: [data.length - 1] };
+    const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    return Plotly.animate(plot, frame, atOnce).catch(() => {}); // rejects when a later move overtakes it
+  }
   const palette = getComputedStyle(chart);
   for (const trace of data) {
     const color = palette.getPropertyValue(`--series-${trace.meta}`).trim();

@@ -8,6 +8,7 @@ const CONTROLS = ":is(input, select)";
 
 const fragments = new Map(); // address -> promise of its text; only good answers stay
 const memory = new WeakMap(); // form -> its timers, and what the reader last did
+const unremembered = new Set(); // forms whose settings are not yet in the address
 const of = (form) => memory.get(form) ?? memory.set(form, {}).get(form);
 
 function later(form, name, delay, action) {
@@ -31,7 +32,8 @@ function queryOf(form, changed, value) {
 
 async function fetchFragment(address, options) {
   const kept = await fragments.get(address);
-  if (kept) return new Response(kept);
+  // Not a real Response, whose body would arrive a frame later.
+  if (kept) return { status: 200, headers: new Headers(), text: async () => kept };
   const answer = fetch(address, options);
   const text = answer.then((response) => response.ok && response.clone().text()).catch(() => {});
   fragments.set(address, text);
@@ -60,17 +62,21 @@ function prefetch(form) {
 }
 
 // Puts the settings in the page's address and the language links, for a reload or a switch.
-function remember(form) {
-  const query = form.querySelector(".widget-link").search.slice(1);
+function remember() {
   const withSettings = (address) => {
     const url = new URL(address);
-    if (form.closest(".widget-alone")) url.search = query;
-    else url.searchParams.delete("widget"), url.searchParams.set(form.id, query);
+    for (const form of unremembered) {
+      const query = form.querySelector(".widget-link").search.slice(1);
+      if (form.closest(".widget-alone")) url.search = query;
+      else url.searchParams.set(form.id, query);
+    }
     return url;
   };
+  if (!unremembered.size) return;
   for (const link of document.querySelectorAll(".languages a, .beside a"))
     link.href = withSettings(link.href);
   history.replaceState(history.state, "", withSettings(location));
+  unremembered.clear();
 }
 
 function onInput(form, control, wait) {
@@ -106,8 +112,11 @@ function onFinish(form, ctx) {
   const retry = () =>
     ctx === of(form).latest && form.dispatchEvent(new CustomEvent("refresh", { detail: ctx.query }));
   if (stale) return later(form, "idle", RETRY, retry);
-  remember(form);
-  if (ctx.response.status === 200) later(form, "idle", IDLE, () => prefetch(form));
+  unremembered.add(form);
+  later(form, "idle", IDLE, () => {
+    remember();
+    if (ctx.response.status === 200) prefetch(form);
+  });
 }
 
 // Morphing must not move a slider in mid-drag, undo typing or shut a table.
@@ -140,6 +149,7 @@ const watcher = new IntersectionObserver(
   { rootMargin: "300px" },
 );
 
+document.addEventListener("click", ({ target }) => target.closest("a") && remember());
 htmx.process(document.body); // so that the forms listen before any early input is replayed
 for (const form of document.querySelectorAll("[data-widget]")) {
   form.addEventListener("input", ({ target, isComposing }) => {

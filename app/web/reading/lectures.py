@@ -55,9 +55,8 @@ def _render(request: Request, view: View, path: str, query: str) -> bytes:
     }
     # `?<slot>=<its query>` holds a widget's settings. A form without JavaScript sends its own
     # controls as they are, with `?widget=<slot>`.
-    settings = {id: asked[id] for id in slots if id in asked}
-    if asked.get("widget") in slots:
-        settings[asked["widget"]] = query
+    settings = {asked["widget"]: query} if asked.get("widget") in slots else {}
+    settings |= {id: asked[id] for id in slots if id in asked}
     widgets = {id: _evaluate(slot, settings.get(id)) for id, slot in slots.items()}
     kept = ({"with": twin.language} if twin else {}) | {id: widgets[id].query for id in settings}
     place = course.paths.index(path)
