@@ -2,6 +2,8 @@
 
 import gzip
 import hashlib
+import json
+import runpy
 import shutil
 import subprocess
 from pathlib import Path
@@ -14,6 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 ROOT = Path(__file__).parent
 PACKAGES = ROOT / "node_modules"
 VENDOR = ROOT / "static" / "vendor"
+CHART_STYLES = ROOT / "app" / "web" / "chart_styles.py"
 STAMP = VENDOR / "built-from.txt"
 
 SCRIPTS = {
@@ -44,6 +47,8 @@ class VendorHook(BuildHookInterface):  # type: ignore[type-arg]
         VENDOR.mkdir()
         _copy_scripts()
         _copy_font()
+        styles = runpy.run_path(str(CHART_STYLES))["declare"]()
+        (VENDOR / "chart-styles.json").write_text(json.dumps(styles))
         for package in LICENSED:
             licence = VENDOR / f"{Path(package).name}.LICENSE.txt"
             shutil.copy(PACKAGES / package / "LICENSE", licence)
@@ -51,8 +56,8 @@ class VendorHook(BuildHookInterface):  # type: ignore[type-arg]
 
 
 def _recipe() -> str:
-    inputs = (ROOT / "package-lock.json").read_bytes() + Path(__file__).read_bytes()
-    return hashlib.sha256(inputs).hexdigest()
+    inputs = (ROOT / "package-lock.json", CHART_STYLES, Path(__file__))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in inputs)).hexdigest()
 
 
 def _is_built() -> bool:

@@ -1,6 +1,7 @@
 """What quantizing a layer saves, and what it costs in error."""
 
 import math
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -20,6 +21,7 @@ from app.widgets.contract import Count, Params, Widget, alone, from_magnitude
 
 ALL_BITS = tuple(range(1, 9))
 LARGEST_SAMPLE = 100_000
+_ONE_AT_A_TIME = threading.Lock()  # a large layer takes 10 MB, and most of a core
 _DECADES = tuple(10.0**-power for power in range(12))
 
 
@@ -76,12 +78,13 @@ def compute(params: StorageParams) -> StorageResult:
 @lru_cache(maxsize=1024)
 def _measure(count: int) -> tuple[float, tuple[float, ...]]:
     """A layer's variance, and its MSE at each number of bits."""
-    if count == len(example.WEIGHTS):
-        layer = np.sort(example.WEIGHTS)
-    else:
-        layer = np.sort(np.random.default_rng(0).standard_normal(count))
-    codebooks = (best_codebook(layer, codebook_size(bits)) for bits in ALL_BITS)
-    return float(layer.var()), tuple(mse(layer, book, assign(layer, book)) for book in codebooks)
+    with _ONE_AT_A_TIME:
+        if count == len(example.WEIGHTS):
+            layer = np.sort(example.WEIGHTS)
+        else:
+            layer = np.sort(np.random.default_rng(0).standard_normal(count))
+        books = (best_codebook(layer, codebook_size(bits)) for bits in ALL_BITS)
+        return float(layer.var()), tuple(mse(layer, book, assign(layer, book)) for book in books)
 
 
 def chart(params: StorageParams, result: StorageResult) -> Chart:

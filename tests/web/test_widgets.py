@@ -1,10 +1,12 @@
 """What every widget gets from its declaration."""
 
+import json
 import random
 import re
 from html import unescape
 from urllib.parse import urlencode
 
+import plotly.graph_objects as go
 import pytest
 
 from app.widgets.registry import WIDGETS
@@ -39,15 +41,15 @@ def test_any_input_gives_a_result_or_a_message(client, name):
     fragment = fragment_address(client.get(f"/ar/widgets/{name}"))
     for _ in range(120):
         query = urlencode({f: rng.choice(AWKWARD) for f in rng.sample(fields, rng.randint(1, 2))})
-        json, html = client.get(f"/api/widgets/{name}?{query}"), client.get(f"{fragment}?{query}")
-        assert {json.status_code, html.status_code} <= {200, 422}, query
+        data, html = client.get(f"/api/widgets/{name}?{query}"), client.get(f"{fragment}?{query}")
+        assert {data.status_code, html.status_code} <= {200, 422}, query
         assert '"><b>&' not in html.text
         assert 'value=""><b>' not in html.text
         if html.status_code == 422:
             assert re.search(r'role="alert">.*?[\u0600-\u06ff]', html.text), query
         else:
             link = unescape(re.search(r'class="widget-link"[^>]* href="([^"]+)"', html.text)[1])
-            assert client.get(link.replace("/ar/", "/api/")).json() == json.json(), query
+            assert client.get(link.replace("/ar/", "/api/")).json() == data.json(), query
 
 
 @every_widget
@@ -79,3 +81,9 @@ def test_a_fragment_is_kept_only_under_the_current_version(make_client, write_co
 
 def test_a_huge_query_is_refused(client):
     assert client.get("/api/widgets/huffman?counts=" + "1," * 5000).status_code == 414
+
+
+@pytest.mark.parametrize("name", [name for name, widget in WIDGETS.items() if widget.chart])
+def test_plotly_accepts_the_whole_figure(client, name, lang):
+    figure = re.search("data-figure='(.*?)'", client.get(f"/{lang}/widgets/{name}").text)[1]
+    assert len(go.Figure(json.loads(unescape(figure))).data) >= 2

@@ -17,7 +17,7 @@ from app.web.widgets.query import pairs
 from app.web.widgets.state import WidgetState, evaluate
 from app.widgets.registry import WIDGETS
 
-_CACHE_BYTES = 16 * 1024 * 1024
+_CACHE_BYTES = 8 * 1024 * 1024
 
 router = APIRouter()
 _pages: LRUCache[tuple[View, str, str], bytes] = LRUCache(_CACHE_BYTES, getsizeof=len)
