@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 from urllib.parse import quote, urlencode
 
+from cachetools import LRUCache
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
@@ -17,6 +18,8 @@ from app.web import assets
 from app.web.figures import draw
 from app.web.templating import Templates
 
+_PAGE_CACHE_BYTES = 3 * 1024 * 1024
+
 
 class View:
     def __init__(self, settings: Settings, course: Course, code: str) -> None:
@@ -24,7 +27,8 @@ class View:
         self.course = course
         self.language = language(code)
         # In the address of whatever browsers may keep, so that nothing kept is ever stale.
-        self.version = assets.RELEASE + course.fingerprint[:8]
+        self.version = assets.RELEASE + course.fingerprint[:8] + "r" * settings.reload
+        self.pages: LRUCache[tuple[str, str], bytes] = LRUCache(_PAGE_CACHE_BYTES, getsizeof=len)
 
     @cached_property
     def translator(self) -> Translator:

@@ -98,3 +98,14 @@ def test_side_by_side_has_each_widget_and_question_once(client, path, first, sec
     assert both.count("<form") == alone.count("<form") > 5
     assert len(ids) == len(set(ids))
     assert both.count(f'<div lang="{second}"') > 20
+
+
+def test_a_missing_twin_is_said(make_client, write_course):
+    client = make_client(course=write_course({"en/a.md": "Text", "ja/b.md": "本文"}))
+    assert "There is no version in 日本語" in client.get("/en/lectures/a?with=ja").text
+    assert "There is no version" not in client.get("/en/lectures/a?with=xx").text
+
+
+def test_a_twins_callouts_are_labelled_in_its_own_language(client):
+    page = client.get("/en/lectures/pruning?with=ja").text
+    assert page.count(">Must know<") == page.count(">必修ポイント<") == 1
