@@ -61,7 +61,9 @@ def number_line(
         x = 16 + (weights[place] - low) * scale
         # Neighbours take different rows, so that equal weights can be counted.
         parts.append(f"<circle{colour} cx={round(x)} cy={35 - rank % 4 * 9} r=4 />")
-    for index, centroid in enumerate(centroids):
+    # Every other marker hangs lower. Those go first, so that their stems pass behind the rest.
+    for index in (*range(1, len(centroids), 2), *range(0, len(centroids), 2)):
+        centroid = centroids[index]
         x, drop = 16 + (centroid - low) * scale, 14 + index % 2 * 15
         parts.append(
             f'<g{_COLOURS[index]} transform="translate({x:.0f} 44)">'

@@ -6,6 +6,7 @@ from bisect import bisect
 from functools import lru_cache
 
 _STYLE = re.compile(r'(<m[a-z]+(?: (?!style)[a-z]+="[^"]*")*) style="([^"]*)"')
+_RAISED_PRIME = re.compile("<mo>(?=[′″‴]</mo></msu(?:bsu)?p>)")
 _CLASSES = {
     "text-align:left": "m-left",
     "text-align:right": "m-right",
@@ -24,6 +25,7 @@ _COLOURS = ("m-red", "m-orange", "m-green", "m-blue", "m-purple", "m-red")
 
 
 def with_classes(mathml: str) -> str:
+    mathml = _RAISED_PRIME.sub('<mo class="m-prime">', mathml)
     if ' style="' not in mathml:
         return mathml
     return _STYLE.sub(lambda found: found[1] + _class_attribute(found[2]), mathml)
