@@ -14,7 +14,7 @@ class Axis:
     title: Message | str
     log: bool = False
     range: tuple[float, float] | None = None  # in the data's units, also when logarithmic
-    ticks: tuple[float, ...] | None = None
+    ticks: tuple[float, ...] | tuple[str, ...] | None = None
     suffix: str = ""
 
 

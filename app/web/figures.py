@@ -56,8 +56,11 @@ def _rows(columns: list[Series]) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _cell(value: float | str | None) -> str:
-    text = escape(value or "") if isinstance(value, str | None) else significant(value, 5)
-    return f"<td>{text}</td>"
+    return "<td></td>" if value is None else f"<td>{escape(_label(value))}</td>"
+
+
+def _label(value: float | str) -> str:
+    return value if isinstance(value, str) else significant(value, 5)
 
 
 def _trace(series: Series, colour: int, name: str) -> Json:
@@ -72,5 +75,5 @@ def _axis(axis: Axis) -> Json:
         drawn["range"] = [math.log10(end) if axis.log else end for end in axis.range]
     if axis.ticks:
         drawn["tickvals"] = axis.ticks
-        drawn["ticktext"] = [significant(tick) + axis.suffix for tick in axis.ticks]
+        drawn["ticktext"] = [_label(tick) + axis.suffix for tick in axis.ticks]
     return drawn

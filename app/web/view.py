@@ -18,7 +18,7 @@ from app.web import assets
 from app.web.figures import draw
 from app.web.templating import Templates
 
-_PAGE_CACHE_BYTES = 3 * 1024 * 1024
+_CACHE_BYTES = 3 * 1024 * 1024
 
 
 class View:
@@ -28,7 +28,8 @@ class View:
         self.language = language(code)
         # In the address of whatever browsers may keep, so that nothing kept is ever stale.
         self.version = assets.RELEASE + course.fingerprint[:8] + "r" * settings.reload
-        self.pages: LRUCache[tuple[str, str], bytes] = LRUCache(_PAGE_CACHE_BYTES, getsizeof=len)
+        # Lectures and widget fragments, by path and query.
+        self.rendered: LRUCache[tuple[str, str], bytes] = LRUCache(_CACHE_BYTES, getsizeof=len)
 
     @cached_property
     def translator(self) -> Translator:

@@ -26,10 +26,10 @@ async def lecture_page(request: Request) -> Response:
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     query = request.scope["query_string"].decode("latin-1")
-    if (page := view.pages.get((path, query))) is None:
+    if (page := view.rendered.get((request.scope["path"], query))) is None:
         page = await run_in_threadpool(_render, request, view, path, query)
         with suppress(ValueError):  # larger than the whole cache
-            view.pages[path, query] = page
+            view.rendered[request.scope["path"], query] = page
     return HTMLResponse(page, headers=headers)
 
 

@@ -12,6 +12,7 @@ from app.web.widgets.state import evaluate
 from app.widgets.contract import Widget
 from app.widgets.registry import WIDGETS
 
+_LONGEST_ID = 200  # it is repeated throughout the fragment
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 router = APIRouter(include_in_schema=False)
@@ -27,11 +28,14 @@ def _widget_of(request: Request) -> Widget[Any, Any]:
 async def widget_fragment(request: Request) -> HTMLResponse:
     view, widget = view_of(request), _widget_of(request)
     query = request.scope["query_string"].decode("latin-1")
-    form = widget, request.path_params["id"], query
-    state = await run_in_threadpool(evaluate, *form) if widget.threaded else evaluate(*form)
-    html = view.fragment(f"widgets/{widget.name}.html", state=state)
-    if state.errors:
-        return HTMLResponse(html, 422)
+    # A class slides through the same few positions.
+    if (html := view.rendered.get((request.scope["path"], query))) is None:
+        form = widget, request.path_params["id"][:_LONGEST_ID], query
+        state = await run_in_threadpool(evaluate, *form) if widget.threaded else evaluate(*form)
+        html = view.fragment(f"widgets/{widget.name}.html", state=state).encode()
+        if state.errors:
+            return HTMLResponse(html, 422)
+        view.rendered[request.scope["path"], query] = html
     # A page from before a release, or a replica from before it, must not fill the caches.
     current = request.path_params["version"] == view.version
     return HTMLResponse(html, headers=_FOR_EVER if current else None)
