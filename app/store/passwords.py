@@ -12,8 +12,9 @@ from sqlalchemy.dialects import postgresql, sqlite
 from app.store import logins
 from app.store.tables.teaching import instructor
 
-# Argon2id in 19 MiB. The default of 64 would take the server past its memory budget.
-_HASHER = PasswordHasher(time_cost=3, memory_cost=19 * 1024, parallelism=1)
+# Argon2id, with passes in place of memory: the default of 64 MiB is half the server's size again,
+# and glibc does not give a smaller block back.
+_HASHER = PasswordHasher(time_cost=8, memory_cost=8 * 1024, parallelism=1)
 # No two of these look alike, and sixteen of them are 78 bits.
 _ALPHABET = "23456789abcdefghjkmnpqrstvwxyz"
 

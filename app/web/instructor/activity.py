@@ -1,6 +1,5 @@
 """Answers and active students, by day and by week, in the instructor's time zone."""
 
-import math
 from datetime import date, datetime, time, timedelta
 from itertools import dropwhile
 
@@ -18,43 +17,42 @@ router = APIRouter()
 DAYS = 28
 WEEKS = 40
 
-Timeline = list[tuple[date, Activity]]
-
 
 @router.get("/{lang}/instructor/activity")
 async def show_activity(desk: CurrentDesk) -> Response:
-    days = await desk.study(_timeline, desk, 1, DAYS)
-    weeks = await desk.study(_timeline, desk, 7, WEEKS)
-    in_use = list(dropwhile(lambda week: not week[1].answers, weeks))
+    today = desk.now.astimezone(desk.zone).date()
+    days = await desk.study(_timeline, desk, today, 1, DAYS)
+    weeks = await desk.study(_timeline, desk, today, 7, WEEKS)
+    in_use = list(dropwhile(lambda week: not week.answers, weeks))
+    from_today = Message("Days from today ({date})", date=desk.topics.day(today))
     return await desk.page(
         "activity",
-        today=days[-1][1],
-        week=weeks[-1][1],
-        by_day=_chart(days, Message("Day")) if in_use else None,
-        by_week=_chart(in_use, Message("Week beginning")) if len(in_use) > DAYS // 7 else None,
+        today=days[-1],
+        week=weeks[-1],
+        by_day=_chart(days, from_today) if in_use else None,
+        by_week=_chart(in_use, Message("Weeks from now")) if len(in_use) > DAYS // 7 else None,
     )
 
 
-def _timeline(connection: Connection, desk: Desk, length: int, count: int) -> Timeline:
+def _timeline(
+    connection: Connection, desk: Desk, today: date, length: int, count: int
+) -> list[Activity]:
     """`count` periods of `length` days, of which the last ends tonight."""
-    tomorrow = desk.now.astimezone(desk.zone).date() + timedelta(days=1)
-    starts = [tomorrow - timedelta(days=length * ago) for ago in range(count, -1, -1)]
+    starts = (today + timedelta(days=1 - length * ago) for ago in range(count, -1, -1))
     edges = [datetime.combine(day, time(), desk.zone) for day in starts]
-    return list(zip(starts[:-1], results.activity(connection, desk.class_id, edges), strict=True))
+    return results.activity(connection, desk.class_id, edges)
 
 
-def _chart(timeline: Timeline, x_title: Message) -> Chart:
-    # With slashes these are labels to plotly, which would name the months of dates in English.
-    labels = [f"{day:%Y/%m/%d}" for day, _ in timeline]
-    answers = [each.answers for _, each in timeline]
-    students = [each.students for _, each in timeline]
-    named = range(len(labels) - 2, -1, -math.ceil(0.4 * len(labels)))  # as many as fit on a phone
+def _chart(timeline: list[Activity], x_title: Message) -> Chart:
+    periods = list(range(1 - len(timeline), 1))
+    answers = [each.answers for each in timeline]
+    students = [each.students for each in timeline]
     return Chart(
-        Axis(x_title, ticks=tuple(named)),
+        Axis(x_title, ticks=tuple(periods[:: -1 if len(periods) < 10 else -7])),
         _counting(Message("Answers"), max(answers)),
         (
-            Series(Message("Answers"), labels, answers, "bars", colour=5),
-            Series(Message("Students"), labels, students, colour=4, on_second_axis=True),
+            Series(Message("Answers"), periods, answers, "bars", colour=5),
+            Series(Message("Students"), periods, students, colour=4, on_second_axis=True),
         ),
         _counting(Message("Students"), max(students)),
     )

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.store import logins, throttle
+from app.store import database, logins, throttle
 from tests.web.instructor.people import (
     PASSWORD,
     answer,
@@ -60,6 +60,19 @@ def test_a_password_is_generated_once_and_stored_only_as_a_hash(make_client, cap
     stored = b"".join(file.read_bytes() for file in (tmp_path / "data").iterdir())
     assert b"$argon2id$" in stored
     assert not any(secret.encode() in stored for secret in (password, *second.cookies.values()))
+
+
+def test_the_password_comes_once_the_database_does(make_client, capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "REST_SECONDS", 0)
+    obstacle = tmp_path / "data"
+    obstacle.touch()
+    site = make_client()
+    assert site.get("/en/instructor").status_code == sign_in(site, "").status_code == 503
+    assert printed_passwords(capsys) == []
+    obstacle.unlink()
+    assert site.get("/en/instructor").status_code == 200
+    [password] = printed_passwords(capsys)
+    assert sign_in(site, password).status_code == 303
 
 
 def test_a_blank_setting_does_not_open_the_dashboard(make_client, capsys):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from app.web.instructor.names import LONGEST
@@ -107,3 +109,12 @@ def test_a_link_that_phones_cannot_open_comes_with_a_warning(site, link):
         assert join_link(invitation).startswith(f"http://{host}/join/")
         for page in (invitation, instructor.get("/en/instructor/projector/width")):
             assert ("data-unreachable" in page.text) == (host in own), host
+
+
+def test_a_refused_form_links_only_to_pages_that_open(instructor, link):
+    forms = ("instructor/settings/exam", "instructor/classes", "instructor/classes/1", "class")
+    for form in forms:
+        refused = instructor.post(f"/en/{form}?class=1", data={"day": "soon"})
+        assert refused.status_code == 422
+        own = re.findall(r'href="(/language/en/[^"]*|/en/instructor[^"]*)"', refused.text)
+        assert {instructor.get(address).status_code for address in own} == {200}
