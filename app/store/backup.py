@@ -73,8 +73,12 @@ def _write_snapshot(source: Connection, revision: str, file: Path) -> None:
         with closing(sqlite3.connect(file)) as target:
             try:
                 sqlite.backup(target)
+                [verdict] = target.execute("PRAGMA quick_check").fetchone()
             except sqlite3.Error as error:
                 raise BackupError(f"The database could not be copied: {error}.") from None
+        # Damage is copied too, and the day of a restore is too late to learn of it.
+        if verdict != "ok":
+            raise BackupError("The database is damaged. Restore an earlier backup.")
         return
     with closing(_database_in(file.parent)) as copy, copy.transaction(writes=True) as snapshot:
         migrations.upgrade(snapshot, revision)

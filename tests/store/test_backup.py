@@ -3,9 +3,11 @@ import random
 import sqlite3
 import threading
 import tracemalloc
-from contextlib import ExitStack, closing
+import zlib
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, date, datetime
 from itertools import count
+from pathlib import Path
 
 import pytest
 from sqlalchemy import func, select, text
@@ -121,6 +123,26 @@ def test_restoring_overwrites_only_when_told_to(database, file):
     assert contents(database) == saved
 
 
+def unpacked(packed):
+    """A changed byte can be harmless, such as one that points to another run of zeros."""
+    with suppress(OSError, EOFError, zlib.error):
+        return gzip.decompress(packed)
+
+
+def test_a_damaged_database_is_not_saved_as_if_it_were_sound(new_database, file):
+    database = new_database()
+    fill_every_table(database)
+    with database.reading() as connection:
+        page = connection.scalar(text("SELECT rootpage FROM sqlite_master WHERE name = 'attempts'"))
+    database.close()
+    with Path(database.engine.url.database).open("r+b") as stored:
+        stored.seek((page - 1) * 4096)
+        stored.write(bytes(4096))
+    with pytest.raises(BackupError, match=r"damaged|malformed"):
+        back_up(database, file)
+    assert not file.exists()
+
+
 def test_a_damaged_file_is_refused_and_changes_nothing(database, file, tmp_path):
     fill_every_table(database)
     back_up(database, file)
@@ -128,6 +150,7 @@ def test_a_damaged_file_is_refused_and_changes_nothing(database, file, tmp_path)
     with closing(sqlite3.connect(tmp_path / "other")) as other:
         other.execute("CREATE TABLE recipes (name)")
     places = random.Random(0).sample(range(40, len(whole)), 12)
+    flipped = [whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in places]
     for damaged in [
         b"",
         b"Dear class,",
@@ -136,7 +159,7 @@ def test_a_damaged_file_is_refused_and_changes_nothing(database, file, tmp_path)
         gzip.compress(b"Dear class," * 100),
         gzip.compress((tmp_path / "other").read_bytes()),
         gzip.compress(gzip.decompress(whole)[:-5000]),
-        *(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in places),
+        *(each for each in flipped if unpacked(each) != unpacked(whole)),
     ]:
         file.write_bytes(damaged)
         with pytest.raises(BackupError, match="damaged"):
