@@ -23,7 +23,10 @@ _FURTHEST_EXAM = timedelta(days=5 * 366)
 Typed = Annotated[str, Form()]
 
 
+# A refused form leaves its own address in the browser, so that has to open too.
 @router.get("/settings")
+@router.get("/settings/exam")
+@router.get("/settings/password")
 async def show_settings(desk: CurrentDesk, saved: str = "") -> Response:
     return await _page(desk, saved=saved)
 
@@ -86,7 +89,6 @@ def _read_day(typed: str, today: date) -> date:
 async def _page(desk: Desk, status: int = 200, **given: object) -> Response:
     day = await store.read(desk.request, properties.exam_date, desk.view.course.exam_date)
     context: dict[str, object] = {
-        "here": "instructor/settings",
         "exam_date": day,
         "typed_day": day or "",
         "password_is_configured": bool(gate_of(desk.request).configured),

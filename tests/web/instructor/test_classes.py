@@ -117,4 +117,4 @@ def test_a_refused_form_links_only_to_pages_that_open(instructor, link):
         refused = instructor.post(f"/en/{form}?class=1", data={"day": "soon"})
         assert refused.status_code == 422
         own = re.findall(r'href="(/language/en/[^"]*|/en/instructor[^"]*)"', refused.text)
-        assert {instructor.get(address).status_code for address in own} == {200}
+        assert {instructor.get(address).status_code for address in (refused.url, *own)} == {200}
