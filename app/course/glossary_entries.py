@@ -43,7 +43,9 @@ def _by_id(course: Course, code: str) -> list[dict[str, Term]]:
 
 def _entry(versions: dict[str, Term]) -> Entry:
     (language, term), *elsewhere = versions.items()
-    return Entry(term, language, {code: _own_name(other, term) for code, other in elsewhere})
+    names = {code: _own_name(other, term) for code, other in elsewhere}
+    first_to_use = {name: code for code, name in reversed(names.items()) if name != term.name}
+    return Entry(term, language, {c: names[c] for c in names if c in first_to_use.values()})
 
 
 def _own_name(translation: Term, term: Term) -> str:

@@ -146,7 +146,7 @@ def _centroid_mean(weights: list[Fraction], centroids: list[Fraction], index: in
             total,
             "not-the-mean",
             Message(
-                "{total} is the sum of the cluster's weights. "
+                "{total} is the sum of the cluster’s weights. "
                 "Gradients are summed, but a centroid is a mean.",
                 total=fixed(total, 2),
             ),
@@ -218,7 +218,7 @@ ASSIGN_WEIGHT = Exercise(
 )
 CENTROID_MEAN = Exercise(
     "centroid-mean",
-    Message("A centroid as its cluster's mean"),
+    Message("A centroid as its cluster’s mean"),
     _SECTION,
     _draw_matrix,
     _centroid_mean,

@@ -61,7 +61,7 @@ def _index_bits(count: int, clusters: int) -> Problem:
     return Problem(
         Message(
             "K-means groups the {count} weights of a layer into {clusters} clusters. "
-            "How many bits does each weight's index need, at the least?",
+            "How many bits does each weight’s index need, at the least?",
             count=count,
             clusters=clusters,
         ),

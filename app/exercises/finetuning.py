@@ -140,7 +140,7 @@ def _centroid_update(centroid: Fraction, gradients: list[Fraction], lr: Fraction
         ),
         solution=(
             Message(
-                "The centroid's gradient is the sum of its members' gradients: {working}.",
+                "The centroid’s gradient is the sum of its members’ gradients: {working}.",
                 working=working("{} {}", added(gradients), equals(total, 2)),
             ),
             Message(

@@ -73,7 +73,7 @@ def _mean_length(counts: list[int]) -> Problem:
                 first=sorted(counts)[0],
                 second=sorted(counts)[1],
             ),
-            Message("The length of an index's code is the number of merges that it goes through."),
+            Message("The length of an index’s code is the number of merges that it goes through."),
             Message("Multiply each length by its frequency, and add the products."),
         ),
         solution=(

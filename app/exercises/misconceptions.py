@@ -142,8 +142,8 @@ MISCONCEPTIONS = {
         ),
         Misconception(
             "not-the-mean",
-            Message("Not taking the members' mean"),
-            Message("A centroid is the sum of its cluster's weights divided by their number."),
+            Message("Not taking the members’ mean"),
+            Message("A centroid is the sum of its cluster’s weights divided by their number."),
             SectionLink(_KMEANS, "worked-example"),
         ),
         Misconception(
@@ -182,7 +182,7 @@ MISCONCEPTIONS = {
             "averaged-gradients",
             Message("Averaging the gradients"),
             Message(
-                "A centroid's gradient is the sum of its members' gradients. Average only if told"
+                "A centroid’s gradient is the sum of its members’ gradients. Average only if told"
                 " to."
             ),
             SectionLink(_KMEANS, "fine-tuning"),

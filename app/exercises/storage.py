@@ -187,7 +187,7 @@ def _limit_ratio(count: int, bits: int) -> Problem:
         ),
         solution=(
             Message(
-                "The codebook's {codebook} bits are negligible beside the {indices} of the "
+                "The codebook’s {codebook} bits are negligible beside the {indices} of the "
                 "indices.",
                 codebook=sizes.codebook_bits,
                 indices=sizes.index_bits,

@@ -5,7 +5,11 @@ from fractions import Fraction
 from app.language.messages import InputError, Message
 from app.language.reading import Reading, Unit, read_number
 
-_SIGNS: dict[Unit | None, str] = {"percent": "%", "times": "×"}
+_LABELS: dict[Unit | None, Message | str] = {
+    "percent": "%",
+    "times": Message("×"),
+    "bits": Message("bits"),
+}
 _FACTORS: dict[tuple[Unit | None, Unit | None], Fraction] = {
     ("bytes", "bits"): Fraction(8),
     ("bits", "bytes"): Fraction(1, 8),
@@ -13,14 +17,14 @@ _FACTORS: dict[tuple[Unit | None, Unit | None], Fraction] = {
 
 
 def label_of(unit: Unit | None) -> Message | str:
-    if unit == "bits":
-        return Message("bits")
-    return _SIGNS.get(unit, "")
+    return _LABELS.get(unit, "")
 
 
 def with_unit(text: str, unit: Unit | None, written: str | None = None) -> Message | str:
-    if unit in _SIGNS:
-        return text + _SIGNS[unit]
+    if unit == "percent":
+        return f"{text}%"
+    if unit == "times":
+        return Message("{amount}×", amount=text)
     if written:
         return f"{text} {written}"
     if unit == "bits" and text != "1":

@@ -132,7 +132,7 @@ RETRAINING = Experiment(
             (_at(0.95, *_ONCE), _at(0.95, *_NONE)),
         ),
         Claim(
-            Message("Iterating beats one shot at the paper's sparsity."),
+            Message("Iterating beats one shot at the paper’s sparsity."),
             (_at(0.9, *_ITERATIVE), _at(0.9, *_ONCE)),
         ),
         Claim(

@@ -53,7 +53,8 @@ def isolate_ltr(html: str) -> str:
         start, end, wrapped = _wrap(html, *run)
         pieces += html[done:start], wrapped
         done = end
-    return "".join(pieces) + html[done:]
+    # The article in "الـ codebook" must not end a line without its noun.
+    return ("".join(pieces) + html[done:]).replace("ـ <bdi", "ـ\N{NO-BREAK SPACE}<bdi")
 
 
 def _stand_in(markup: re.Match[str]) -> str:

@@ -27,14 +27,22 @@ _GLYPH_POSITIONS = """(root, wanted) => {
 }"""
 
 
+# In a flex or grid box, an Arabic sentence falls apart into one column for each run.
+_SPLIT_SENTENCES = """[...document.querySelectorAll("bdi")].map((run) => run.parentElement)
+  .filter((box) => /flex|grid/.test(getComputedStyle(box).display))
+  .filter((box) => [...box.childNodes].some((node) => node.data?.trim()))
+  .map((box) => box.outerHTML.slice(0, 200))"""
+
+
 def assert_accessible(page):
-    """No axe finding, light or dark, and no sideways scroll."""
+    """No axe finding, light or dark, no sentence in pieces, and no sideways scroll."""
     page.evaluate(AXE.read_text())
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
         found = [(each["id"], node["html"][:200]) for each in violations for node in each["nodes"]]
         assert not found, (page.url, scheme, found)
+    assert not page.evaluate(_SPLIT_SENTENCES), page.url
     overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")
     assert overflow <= 0, (page.url, overflow)
 

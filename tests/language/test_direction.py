@@ -61,3 +61,7 @@ def test_the_result_is_well_formed_and_says_the_same(html):
 
     before, after = (ElementTree.fromstring(f"<p>{h}</p>") for h in (html, isolate_ltr(html)))
     assert styled_characters(after) == styled_characters(before)
+
+
+def test_the_article_stays_with_its_latin_noun():
+    assert isolate_ltr("الـ codebook") == 'الـ\xa0<bdi dir="ltr">codebook</bdi>'

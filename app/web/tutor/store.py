@@ -20,7 +20,7 @@ _DOWN = Message(
     "Please try again in a moment."
 )
 _FULL = Message(
-    "The server's disk is full, so this was not saved. Tell your instructor, and try again later."
+    "The server’s disk is full, so this was not saved. Tell your instructor, and try again later."
 )
 
 
