@@ -6,6 +6,7 @@ a run can cross bold and links and its offsets still point into the HTML.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from html import unescape
 
@@ -37,8 +38,10 @@ _SENTENCE_BREAK = re.compile(
 )
 # In "(pruning) 9×" the bracket glosses the Arabic word before it, not the number after it.
 _GLOSS = re.compile(rf"[\s{_TAG}]*\([^()]*\)(?={_TAG}*,?\s+{_TAG}*[-−]?\w)")
+# Joins the Arabic article, or any Hebrew prefix, to what follows, and is no minus.
+_JOINING_HYPHEN = re.compile("(?:(?<=ال)|(?<=[ـא-ת]))-")
 _RUN = re.compile(
-    rf"""(?:[-−+±~≈$€£\#@/\\|‖√∑∂∇×]{_TAG}*|(?<![\w.{_TAG})])\.(?=\d))*  # a sign stays attached
+    rf"""(?:[-−+±~≈$€£\#@/\\|‖√∑∂∇×]{_TAG}*+|(?<![\w.{_TAG})])\.(?=\d)){{0,8}}  # attached signs
     (?=[\w∞(\[{{“⌈⌊"]).*(?<=[\w∞)\]}}”⌉⌋"]){_FILLER}*
     (?:{_TAG}*[%‰°|‖′×+*\#⁻⁺])*""",
     re.DOTALL | re.VERBOSE,
@@ -77,8 +80,8 @@ def _runs(shadow: str) -> Iterator[Span]:
 
 
 def _runs_in_stretch(shadow: str, start: int, end: int) -> Iterator[Span]:
-    if shadow[start] == "-" and shadow.endswith(("ال", "ـ"), 0, start):
-        start += 1  # joins the article to what follows, and is no minus
+    if _JOINING_HYPHEN.match(shadow, start):
+        start += 1
     for cut, resume in [*sorted(_cuts(shadow, start, end)), (end, end)]:
         if (run := _RUN.search(shadow, start, cut)) and any(map(str.isalnum, run[0])):
             yield run.span()
@@ -88,19 +91,17 @@ def _runs_in_stretch(shadow: str, start: int, end: int) -> Iterator[Span]:
 def _cuts(shadow: str, start: int, end: int) -> Iterator[Span]:
     """Sentence punctuation outside brackets, and brackets whose partner is outside the stretch."""
     waiting: list[int] = []
-    enclosed: set[int] = set()
+    marks = [mark.span() for mark in _SENTENCE_BREAK.finditer(shadow, start, end)]
     for bracket in _BRACKET.finditer(shadow, start, end):
         in_quote = bool(waiting) and shadow[waiting[-1]] == '"'
         if bracket[0] in _OPENERS or (bracket[0] == '"' and not in_quote):
             waiting.append(bracket.start())
         elif waiting:
-            enclosed.update(range(waiting.pop(), bracket.start()))
+            del marks[bisect(marks, (waiting.pop(),)) : bisect(marks, (bracket.start(),))]
         else:
             yield bracket.span()
     yield from ((lonely, lonely + 1) for lonely in waiting)
-    for mark in _SENTENCE_BREAK.finditer(shadow, start, end):
-        if mark.start() not in enclosed:
-            yield mark.span()
+    yield from marks
     if gloss := _GLOSS.match(shadow, start, end):
         yield gloss.end(), gloss.end()
 
