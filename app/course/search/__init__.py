@@ -1,5 +1,5 @@
 """Finds the sections of a course that hold a reader's words.
 
-Each section is kept as one folded string and scanned. Unlike an index of words, a scan needs no
-dictionary to find a one-character Japanese word.
+Words are indexed, and so is each character of Japanese, which therefore needs no dictionary.
+Whatever is longer is then looked for in the few sections that hold all its parts.
 """

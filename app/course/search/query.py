@@ -9,7 +9,7 @@ from app.language.folding import without_marks
 from app.language.messages import InputError, Message
 
 LONGEST_QUERY = 200
-MOST_WORDS = 6  # the longest are kept; the rest count only towards the phrase
+MOST_WORDS = 8  # the longest are kept; the rest count only towards the phrase
 
 Needle = tuple[str, ...]  # the spellings of one word, any of which will do
 
@@ -17,6 +17,7 @@ _UNSPACED_RUN = re.compile(f"([{UNSPACED}][{UNSPACED}\u3099\u309a]*)")
 _PARTICLE = re.compile(
     "(?:(?<=[ァ-ー一-鿿])|(?<=[一-鿿].))(?:[のをはがにとで](?=[ァ-ヺ一-鿿])|とは$)"
 )
+_HIRAGANA = re.compile("[ぁ-ゖ][ぁ-ゖー]*")
 _HYPHEN_FROM_IME = re.compile("(?<=[A-Za-z0-9])ー")
 _LONG_VOWEL = re.compile("(?<=...)ー$")  # パラメーター is パラメータ
 # Taken off before hamza is folded away, which would make an article of the start of آلية.
@@ -32,6 +33,7 @@ _ENDING = re.compile(
 @dataclass(frozen=True)
 class Query:
     needles: tuple[Needle, ...]  # a section must hold them all
+    keywords: tuple[Needle, ...]  # if none does: the same, with Japanese cut down to its stems
     phrase: str  # the words as typed, in their order
 
 
@@ -39,8 +41,14 @@ def read_query(typed: str) -> Query:
     if len(typed) > LONGEST_QUERY:
         raise InputError(Message("Search with at most {n} characters.", n=LONGEST_QUERY))
     text = re.sub("[<&]", " ", _HYPHEN_FROM_IME.sub("-", without_marks(typed)))
-    needles = sorted(dict.fromkeys(_needles(text)), key=lambda needle: -len(needle[0].encode()))
-    return Query(tuple(needles[:MOST_WORDS]), searchable(text))
+    needles = _longest(_needles(text))
+    keywords = _longest(_needles(_HIRAGANA.sub(" ", text)))
+    return Query(needles, keywords or needles, searchable(text))
+
+
+def _longest(needles: Iterator[Needle]) -> tuple[Needle, ...]:
+    ordered = sorted(dict.fromkeys(needles), key=lambda needle: -len(needle[0].encode()))
+    return tuple(ordered[:MOST_WORDS])
 
 
 def _needles(text: str) -> Iterator[Needle]:

@@ -1,13 +1,15 @@
 import re
 from html import escape, unescape
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.course.loading import load_course
-from app.course.search import index as index_module
+from app.course.search import ranking
 from app.course.search.index import PAGE_SIZE, Index
+from app.course.search.postings import Postings
 from app.course.search.query import LONGEST_QUERY, read_query
 from app.course.search.snippets import marked
 from app.course.search.words import searchable
@@ -88,7 +90,6 @@ def test_finds_and_marks(search, typed, text, expected):
         ("バス", "バズとパス"),
         ("勾配", "急勾。配る"),
         ("حد", "وزن واحد"),
-        ("prune huffman", "We prune"),
         ("amp", "Cut & retrain"),
         ("mfrac", r"$\frac{1}{2}$"),
         ("example", "[a link](https://example.org)"),
@@ -98,6 +99,22 @@ def test_finds_and_marks(search, typed, text, expected):
 )
 def test_does_not_find(search, typed, text):
     assert search({"en/p.md": f"## · {{#s}}\n\n{text}"}, typed).total == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "other"),
+    [
+        ("why does pruning hurt accuracy?", "Pruning costs accuracy.", "It does so."),
+        ("لماذا يخفض التقليم الدقة؟", "التقليم يضر بالدقة.", "نقيس الدقة."),
+        ("なぜ量子化すると誤差が増えるのですか", "量子化は誤差を生む。", "なぜですか。"),
+    ],
+)
+def test_a_whole_question_finds_what_comes_closest(search, question, answer, other):
+    files = {"en/p.md": f"## · {{#other}}\n{other}\n## · {{#answer}}\n{answer}"}
+    results = search(files, question)
+    assert (ids(results), results.partial) == (["answer"], True)
+    assert len(marks(results.hits[0].snippet)) == 2
+    assert not search(files, answer).partial
 
 
 def test_a_quiz_is_found_by_its_question_alone(search):
@@ -155,7 +172,7 @@ def test_a_snippet_is_the_part_of_a_long_section_with_the_most_words(search):
 
 
 def test_pages_of_results_cover_every_match_once(search, monkeypatch):
-    monkeypatch.setattr(index_module, "_MOST_COUNTS", 10)
+    monkeypatch.setattr(ranking, "_MOST_COUNTS", 10)
     page = "".join(f"## Part {{#s{n}}}\nA mask.\n" for n in range(29)) + "## Mask {#best}\nText."
     first, second = (search({"en/p.md": page}, "mask", page=n) for n in (1, 2))
     assert (first.total, len(first.hits), ids(first)[0]) == (30, PAGE_SIZE, "best")
@@ -190,3 +207,12 @@ _PIECES = [*"abKs12 -.,勾配のをカー", "ｶﾞ", " ال", " بال", " لل
 def test_any_text_is_found_by_itself(text):
     folded = searchable(text)
     assert all(any(each in folded for each in needle) for needle in read_query(text).needles)
+
+
+@given(st.lists(st.lists(st.sampled_from(_PIECES), max_size=8).map("".join), min_size=1))
+def test_the_postings_agree_with_a_scan(texts):
+    postings, folded = Postings(), list(map(searchable, texts))
+    numbers = np.array(list(map(postings.add, folded)))
+    for needle in read_query(texts[0]).needles:
+        expected = [any(spelling in text for spelling in needle) for text in folded]
+        assert postings.holding(needle, numbers).tolist() == expected
