@@ -1,10 +1,15 @@
 """Lines a lecture up with one of its translations."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from markupsafe import Markup
+
 from app.course.model import Block, Callout, Lecture, Prose, Section
+
+_ISOLATION = re.compile("</?bdi[^>]*>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +58,7 @@ def _paired_blocks(
     if list(map(type, texts)) == list(map(type, twins)):
         remaining = iter(twins)
         for block in first:
-            if not isinstance(block, Prose | Callout) or (twin := next(remaining)) == block:
+            if not isinstance(block, Prose | Callout) or _alike(block, twin := next(remaining)):
                 yield Row(shared=block)
             else:
                 yield Row(first=[block], second=[twin])
@@ -63,3 +68,9 @@ def _paired_blocks(
     for block in second:
         if not isinstance(block, Prose | Callout) and block.id not in shown:
             yield Row(second=[block])
+
+
+def _alike(one: Prose | Callout, other: Prose | Callout) -> bool:
+    """A formula or a picture is the same in any language, whichever way that is written."""
+    first, second = (replace(b, html=Markup(_ISOLATION.sub("", b.html))) for b in (one, other))
+    return first == second

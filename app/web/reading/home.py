@@ -1,7 +1,9 @@
 """The course's home page."""
 
+from collections import Counter
 from functools import lru_cache
 from itertools import groupby
+from posixpath import dirname
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
@@ -10,6 +12,8 @@ from markupsafe import Markup
 from app.web.site import CurrentView
 from app.web.tutor.next_step import next_step_card
 from app.web.view import View
+
+_MOST_UNFOLDED = 30  # pages; a longer list shows only its folders at first
 
 router = APIRouter()
 
@@ -24,6 +28,16 @@ async def home(request: Request, view: CurrentView) -> HTMLResponse:
 
 @lru_cache(maxsize=8)
 def _lecture_list(view: View) -> Markup:
-    lectures = [view.course.lecture(path, view.language.code) for path in view.course.paths]
-    folders = groupby(lectures, lambda lecture: lecture.path.rpartition("/")[0])
-    return view.fragment("reading/lecture_list.html", folders=folders)
+    course, code = view.course, view.language.code
+    sizes = Counter(map(dirname, course.paths))
+
+    def listed_under(path: str) -> str:
+        """A folder that holds one page, as with `intro/index.md`, needs no heading."""
+        return dirname(path) if sizes[dirname(path)] > 1 else dirname(dirname(path))
+
+    folders = [
+        (folder, [course.lecture(path, code) for path in paths])
+        for folder, paths in groupby(course.paths, listed_under)
+    ]
+    unfolded = len(course.paths) <= _MOST_UNFOLDED or len(folders) == 1
+    return view.fragment("reading/lecture_list.html", folders=folders, unfolded=unfolded)

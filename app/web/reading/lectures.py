@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from itertools import chain
+from typing import Any
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -38,8 +40,14 @@ def _render(request: Request, view: View, path: str, query: str) -> bytes:
     lecture = course.lecture(path, view.language.code)
     lecture = mark_terms(lecture, course.glossary.get(lecture.language, ()))
     others = [code for code in course.languages if code in versions and code != lecture.language]
-    beside = request.query_params.get("with", "")
+    # The language toggle names both languages of a pair, so choosing the other one swaps them.
+    asked = request.query_params.get("with", "").split(",")
+    beside = next((code for code in asked if code != view.language.code), "")
     twin = versions[beside] if beside in others else None
+    pair = {**request.query_params, "with": f"{beside},{lecture.language}"}
+    toggle: dict[str, Any] = (
+        {"here": f"lectures/{quote(path)}?{urlencode(pair, safe=',')}"} if twin else {}
+    )
     response = view.page(
         request,
         "reading/lecture.html",
@@ -52,6 +60,7 @@ def _render(request: Request, view: View, path: str, query: str) -> bytes:
         rows=side_by_side(lecture, twin) if twin else (),
         previous=_neighbour(view, path, -1),
         next=_neighbour(view, path, +1),
+        **toggle,
     )
     return bytes(response.body)
 
