@@ -44,6 +44,14 @@ class Addresses:
 
     def find(self, written: str, language: str, path: str) -> Target | None:
         """What a link in the page `path` leads to, if the course has it."""
+        # A file's name may itself hold what an address gives a meaning to: C# notes.md, why?.md.
+        literal = written.replace("%", "%25").replace("?", "%3F")
+        all_but_anchor = literal.replace("#", "%23", literal.count("#") - 1)
+        readings = (written, literal.replace("#", "%23"), all_but_anchor)
+        found = (self._find(reading, language, path) for reading in dict.fromkeys(readings))
+        return next(filter(None, found), None)
+
+    def _find(self, written: str, language: str, path: str) -> Target | None:
         place, _, anchor = written.strip().partition("#")
         place, mark, query = place.partition("?")
         place = unquote(place).replace("\\", "/")

@@ -2,13 +2,15 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.course.inventory import read_text
+from app.course.inventory import printable, read_text
 from app.course.model import Finding
+from app.course.yaml_text import read_yaml
 from app.language.messages import InputError, Message
 
 FILE = "course.toml"
@@ -59,6 +61,15 @@ class ConfigurationFile:
         for name, reason in faults.items():
             self.report(name, unusable(name, reason))
         return Configuration.model_validate({k: v for k, v in values.items() if k not in faults})
+
+
+def default_title(folder: Path) -> str:
+    """A Jekyll site's title, or else the folder's name."""
+    with suppress(InputError):
+        title = read_yaml(read_text(folder / "_config.yml")).get("title")
+        if title and isinstance(title, str):
+            return title
+    return printable(folder.resolve().name)
 
 
 def unusable(name: str, reason: Message | str) -> Message:

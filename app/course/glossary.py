@@ -5,7 +5,8 @@ import re
 from markupsafe import Markup
 
 from app.course.model import Callout, Prose, Term
-from app.course.source_file import SourceFile, Text
+from app.course.skimming import Text
+from app.course.source_file import SourceFile
 
 PATH = "glossary"
 

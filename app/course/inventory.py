@@ -51,19 +51,20 @@ def _walk(folder: str, prefix: str, root: Path) -> Iterator[str]:
     except OSError:
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name in ("node_modules", "_site"):
+        if entry.name.startswith((".", "~$")) or entry.name in ("node_modules", "_site", "_drafts"):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{prefix}{entry.name}/", root)
-        elif entry.is_file() and (not entry.is_symlink() or _is_alias(Path(entry.path), root)):
+        elif _is_alias(Path(entry.path), root) if entry.is_symlink() else entry.is_file():
             yield prefix + entry.name
 
 
 def _is_alias(link: Path, root: Path) -> bool:
     """Whether a symbolic link leads to a file of its own kind that the course shows anyway."""
-    target = link.resolve()
+    target = Path(os.path.realpath(link))  # unlike `resolve`, this lets a loop of links pass
     return (
-        target.is_relative_to(root)
+        target.is_file()
+        and target.is_relative_to(root)
         and target.suffix == link.suffix
         and not any(part.startswith(".") for part in target.relative_to(root).parts)
     )
@@ -79,6 +80,11 @@ def read_text(file: Path) -> str:
     except OSError as error:
         reason = error.strerror
         raise InputError(Message("This file cannot be read: {reason}", reason=reason)) from None
+
+
+def printable(name: str) -> str:
+    """An archive from another system may unpack to names that are not UTF-8."""
+    return name.encode(errors="replace").decode()
 
 
 def name_key(name: str) -> str:

@@ -9,18 +9,14 @@ from app.course import glossary, messages_file
 from app.course.addresses import Addresses, by_spelling
 from app.course.anchors import safe_id
 from app.course.blocks.question import unknown_skill
-from app.course.configuration import Configuration, ConfigurationFile
+from app.course.configuration import Configuration, ConfigurationFile, default_title
 from app.course.fallback import as_fallback
-from app.course.inventory import (
-    Inventory,
-    natural_order,
-    read_text,
-    take_inventory,
-)
+from app.course.inventory import Inventory, natural_order, printable, read_text, take_inventory
 from app.course.maths.macros import Macro, definitions_in
 from app.course.model import Course, Finding, Lecture
 from app.course.page import Surroundings
-from app.course.source_file import SourceFile, Text, read_source
+from app.course.skimming import Text, read_source
+from app.course.source_file import SourceFile
 from app.exercises.registry import EXERCISES
 from app.language.messages import InputError, Message
 
@@ -53,13 +49,14 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
             terms[file.lecture.language] = found
     skills = _known(settings.skills, toml)
     catalogues, miswritten = _catalogues(folder, languages)
+    title = default_title(folder)
     return Course(
         folder,
-        _fingerprint(toml.text, surroundings, files, catalogues),
+        _fingerprint(toml.text + title, surroundings, files, catalogues),
         languages,
         paths,
         lectures,
-        {languages[0]: folder.resolve().name} | _by_language(settings.title, languages),
+        {languages[0]: title} | _by_language(settings.title, languages),
         _by_language(settings.description, languages),
         _by_language(settings.notice, languages),
         terms,
@@ -83,9 +80,11 @@ def _read_texts(
     for code, names in inventory.pages.items():
         for path, name in names.items():
             try:
+                if printable(name) != name:
+                    raise InputError(Message("This file’s name is not UTF-8. Rename it."))
                 text = read_source(folder / name, known[name].text if name in known else None)
             except InputError as error:
-                unread.append(Finding(name, 1, error.message, "error"))
+                unread.append(Finding(printable(name), 1, error.message, "error"))
                 continue
             if not text.front_matter.is_draft:
                 texts.setdefault(code, {})[path] = name, text

@@ -1,8 +1,10 @@
 """The HTML that a page may contain. Everything an author wrote passes through here."""
 
 import re
+from html import escape
 
 import nh3
+from markdown_it.common.html_blocks import block_names
 
 from app.course.limits import MAX_NESTING
 from app.course.markdown.code import CODE_CLASSES
@@ -18,8 +20,11 @@ _ALIGNED = {"align"}
 _CELL = {"align", "colspan", "rowspan", "scope"}
 _PLAYER = {"src", "width", "height", "loop", "muted"}
 
+_TAGS = nh3.ALLOWED_TAGS - _UNWANTED | _MATHML | {"tfoot", "video", "audio", "source"}
+_ELEMENTS = _TAGS | set(block_names)
+
 _CLEANER = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS - _UNWANTED | _MATHML | {"tfoot", "video", "audio", "source"},
+    tags=_TAGS,
     clean_content_tags={"script", "style", "svg", "template", "textarea", "title", "annotation"},
     attributes={
         "*": {"id", "dir", "lang", "title"},
@@ -54,6 +59,7 @@ _CLEANER = nh3.Cleaner(
 _FRAME = re.compile(
     r"""<(?:iframe|embed)\b[^<>]*?\bsrc=["']?([^"'<>\s]+)[^<>]*>(?:[^<]*</iframe>)?""", re.I
 )
+_BARE_TAG = re.compile(r"<(\w+)>")
 # Browsers close the other elements by themselves.
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|p|li|dd|dt|t[dhr]|col|wbr|source|input)\b)([a-z][a-z0-9]*)", re.I
@@ -64,9 +70,19 @@ def sanitise(html: str) -> str:
     """Well-formed and harmless, with every attribute in double quotes."""
     # No request may leave the host, so an embedded page becomes a link to it.
     html = _FRAME.sub(r'<a href="\1">\1</a>', html)
+    html = _with_placeholders_as_text(html)
     if html.count("<") > 10 * MAX_NESTING:
         _refuse_deep_nesting(html)
     return _CLEANER.clean(html)
+
+
+def _with_placeholders_as_text(html: str) -> str:
+    """`<unk>` and `vector<int>` name no element and are never closed."""
+    names = {name.lower() for name in _BARE_TAG.findall(html)} - _ELEMENTS
+    if not names:
+        return html
+    names -= set(re.findall(r"</(\w+)", html.lower()))
+    return _BARE_TAG.sub(lambda tag: escape(tag[0]) if tag[1].lower() in names else tag[0], html)
 
 
 def _refuse_deep_nesting(html: str) -> None:

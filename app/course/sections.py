@@ -22,6 +22,7 @@ from app.course.markdown.attributes import split_attributes
 from app.course.model import Block, Finding, Prose, Question, Section
 from app.course.page import Page, repeated_id
 from app.course.plain_text import plain_text
+from app.course.skimming import RAW_H1
 from app.course.yaml_text import YamlError, read_yaml
 from app.language.messages import InputError, Message
 
@@ -92,9 +93,11 @@ class SectionBuilder:
         drafts = [_Draft([])]
         above: list[str] = []  # the tags of the headings that this one is under
         for block in top_level_blocks(tokens):
+            if len(drafts) == 1 and block[0].type == "html_block":
+                block[0].content = RAW_H1.sub(self._unless_title, block[0].content, count=1)
             if block[0].type != "heading_open" or not block[1].content:
                 drafts[-1].blocks.append(block)
-            elif len(drafts) == 1 and block[0].tag == "h1" and self._is_title(block):
+            elif len(drafts) == 1 and block[0].tag == "h1" and self._is_title(block[1].content):
                 self.page.anchors.invent(block[0].meta.get("id") or slug(self.title))
             else:
                 above = [*(tag for tag in above if tag < block[0].tag), block[0].tag]
@@ -102,10 +105,13 @@ class SectionBuilder:
                 drafts[-1].blocks.append(block[3:])
         return drafts
 
-    def _is_title(self, heading: list[Token]) -> bool:
+    def _unless_title(self, h1: re.Match[str]) -> str:
+        return "" if self._is_title(h1["raw"]) else h1[0]
+
+    def _is_title(self, heading: str) -> bool:
         page = self.page
         scratch = Page(page.file, page.path, "", page.surroundings)
-        return plain_text(scratch.inline(page.masks.restore(heading[1].content), 1)) == self.title
+        return plain_text(scratch.inline(page.masks.restore(heading), 1)) == self.title
 
     def _claim_given_ids(self, drafts: list[_Draft]) -> None:
         """Before any id is made up from a title, which could otherwise take one of these."""

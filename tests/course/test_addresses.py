@@ -88,3 +88,19 @@ def test_headings_without_ids_pair_up_and_keep_their_own_links(show):
     assert (section.id, section.slides) == ("traps", "4")
     assert section.heading == '<span id="罠"></span>罠'
     assert page.findings == []
+
+
+@pytest.mark.parametrize(
+    ("written", "address"),
+    [
+        ("C# notes.md", "/en/lectures/C%23%20notes"),
+        ("<C# notes.md#top>", "/en/lectures/C%23%20notes#top"),
+        ("why?.md", "/en/lectures/why%3F"),
+        ("a%20b.md", "/en/lectures/a%2520b"),
+        ("図 #1.png", "/files/en/%E5%9B%B3%20%231.png"),
+    ],
+)
+def test_a_name_may_hold_the_punctuation_of_an_address(show, written, address):
+    names = ("C# notes.md", "why?.md", "a%20b.md", "図 #1.png")
+    page = show(f"[a]({written})", files={f"en/{name}": "## Top" for name in names})
+    assert (page.html, page.findings) == (f'<p><a href="{address}">a</a></p>', [])

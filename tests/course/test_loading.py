@@ -137,3 +137,16 @@ def test_reloading_keeps_only_what_is_unchanged(write_course):
 
     third = load_course(write_course({"en/n.png": b""}), previous=second)
     assert "<img" in next(third.lecture("b", "ja").blocks()).html
+
+
+def test_a_loop_of_links_or_a_garbled_name_stops_no_other_page(write_course):
+    folder = write_course({"en/a.md": "Text", "en/_drafts/b.md": "Text", "en/\udc8d.md": "Text"})
+    (folder / "en/loop.md").symlink_to("loop.md")
+    course = load_course(folder)
+    assert course.paths == ("a",)
+    assert [finding.file for finding in course.findings] == ["en/?.md"]
+
+
+def test_a_jekyll_site_keeps_its_title(write_course):
+    folder = write_course({"en/a.md": "Text", "_config.yml": "title: Deep Learning\nplugins: [a]"})
+    assert load_course(folder).title("en") == "Deep Learning"

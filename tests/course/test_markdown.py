@@ -18,6 +18,12 @@ from app.course.model import Callout, Prose
         ("التقليم و**(التكميم)** معاً", "التقليم و<strong>(التكميم)</strong> معاً"),
         ("**ملاحظة:**هذا", "<strong>ملاحظة:</strong>هذا"),
         ("2 * 3 * 4 and snake_case_name", "2 * 3 * 4 and snake_case_name"),
+        ("٢*٥ ثم ٣*٤, 2*5 and 3*4", "٢*٥ ثم ٣*٤, 2*5 and 3*4"),
+        ("A <unk> in vector<int>, <font>b</font>", "A &lt;unk&gt; in vector&lt;int&gt;, b"),
+        ("#tag and\n##ing", "#tag and\n##ing"),
+        ("a{% comment %}<!-- b --> $c${% endcomment %}d", "ad"),
+        ("a{% include b.html\n  width='5%' %}", "a"),
+        ("* TOC\n{:toc}\n\n`{% comment %}` a", "<code>{% comment %}</code> a"),
         ("重みを\n共有する", "重みを共有する"),
         ("**重み**\n*共有*する。\nK-means", "<strong>重み</strong><em>共有</em>する。K-means"),
         ("share\nweights", "share\nweights"),
@@ -46,14 +52,64 @@ def test_a_linked_heading_has_a_plain_title(show):
 
 
 def test_heading_levels_start_at_two_and_skip_none(show):
-    page = show("# Title\n### a\n##### b\n# c\n## d\n\n<h1>e</h1>")
+    page = show("# Title\n### a\n##### b\n# c\n## d\n\n<div><h1>e</h1></div>")
     assert [(s.title, s.level) for s in page.lecture.sections] == [
         ("a", 2),
         ("b", 3),
         ("c", 2),
         ("d", 3),
     ]
-    assert page.html == "<h2>e</h2>"
+    assert page.html == "<div><h2>e</h2></div>"
+
+
+@pytest.mark.parametrize(
+    ("written", "id", "title"),
+    [
+        ("##見出し", "見出し", "見出し"),
+        ("##\u3000見出し", "見出し", "見出し"),
+        ("###[الشبكة](https://example.org) ##", "الشبكة", "الشبكة"),
+        ("<H2>The <i>net</i></H2>", "the-net", "The net"),
+        ("<center><h3 class='a' id='net'>On $x$</h3></center>", "net", "On x"),
+    ],
+)
+def test_a_loosely_written_heading_starts_a_section(show, written, id, title):
+    _, section = show(f"Before\n{written}\nAfter").lecture.sections
+    assert (section.id, section.title, section.blocks) == (id, title, (Prose("<p>After</p>"),))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "<h1 align=center>The <i>net</i></h1>",
+        '<div align="center">\n  <h1>\n  The net\n  </h1>\n</div>',
+        "`<h1>No</h1>` <!-- <h1>No</h1> -->\n#\u3000The net",
+    ],
+)
+def test_a_loosely_written_title_is_shown_once(show, written):
+    page = show(f"{written}\n\nText")
+    assert page.lecture.title == "The net"
+    assert [section.id for section in page.lecture.sections] == [""]
+    assert "net" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("<table><td>\n\n      <center>\n    <b>Fig. 1</b></center>\n</td></table>", "Fig. 1"),
+        ("Code:\n\n    <b>a</b>", "Code: <b>a</b>"),
+        ('<div markdown="1">\n**Bold**\n</div>', "Bold"),
+        ("{% highlight py linenos %}\n# a*b*c $d$\n{% endhighlight %}\n*e*", "# a*b*c $d$ e"),
+        ("```\n{% comment %}\n```\nText", "{% comment %} Text"),
+    ],
+)
+def test_blocks_are_read_as_jekyll_reads_them(show, markdown, text):
+    assert show(markdown).text == text
+
+
+def test_a_jekyll_comment_hides_its_title_and_keeps_the_line_numbers(show):
+    page = show("{% comment %}\n# Old\n{% endcomment %}\n# New\n[a](gone.md)")
+    assert page.lecture.title == "New"
+    assert page.findings == ["en/a.md:5: The link to “gone.md” leads nowhere."]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ class _State(StateInline):
         end = start + scanned.length
         before = self.src[start - 1] if start else " "
         after = self.src[end] if end < self.posMax else " "
+        if before.isdigit() and after.isdigit() and scanned.length == 1:  # 2*5 is a product
+            return Scanned(can_open=False, can_close=False, length=1)
         if not canSplitWord or before.isspace() or after.isspace():
             return scanned
         if _UNSPACED.search(before + after):

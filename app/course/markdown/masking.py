@@ -13,6 +13,11 @@ from app.language.messages import Message
 
 # Unicode keeps these two code points for a program's own use.
 MARK = re.compile("\ufdd0([0-9]+)\ufdd1")
+# Comments and fenced code, for a search of the text to step over.
+HIDDEN = (
+    r"(?<!`)<!--(?s:.*?)(?:-->|\Z)"
+    r"|^ *+(?P<fence>```++|~~~++)[^`\n]*+$(?s:.*?)(?:^ *(?P=fence)|\Z)"
+)
 
 _TRIGGER = re.compile(r"[$\\`<]|~~~|\]\(")
 _LINE_OPENING = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?")
@@ -91,7 +96,11 @@ class Masks:
             if text.startswith("$$", start):
                 self.warnings.append((line, Message("This $$ is not closed before a blank line.")))
                 return start + 2, None
-        elif (fence := _FENCE.match(text, start)) and _line_opening(text, start) is not None:
+        elif (
+            text[start] in "`~"
+            and _line_opening(text, start)
+            and (fence := _FENCE.match(text, start))
+        ):
             closing = re.compile(rf"\n[ \t>]*{fence[1]}{fence[1][0]}*[ \t]*$|\Z", re.MULTILINE)
             stop, end = next(closing.finditer(text, start)).span()
             if fence[2] != "math":

@@ -17,6 +17,8 @@ from app.course.markdown.footnotes import footnotes
 from app.course.markdown.headless_tables import headless_tables
 from app.course.markdown.labels import labels
 from app.course.markdown.line_breaks import line_breaks
+from app.course.markdown.loose_headings import loose_headings
+from app.course.markdown.raw_html import raw_html
 from app.course.markdown.site_tags import site_tags
 from app.course.markdown.tables import tables
 from app.course.markdown.tasks import tasks
@@ -26,7 +28,9 @@ RULES = (
     tables,
     headless_tables,
     code,
+    raw_html,
     footnotes,
+    loose_headings,
     heading_attributes,
     labels,
     tasks,

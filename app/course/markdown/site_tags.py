@@ -1,11 +1,34 @@
-"""Directions meant for another site builder, `{% raw %}` or `{:.centred}`, are not shown."""
+"""Directions meant for Jekyll, `{% raw %}` or `{:.centred}`, are neither run nor shown."""
 
 import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-SITE_TAG = re.compile(r"\{%[^%\n]{0,500}%\}|\{:[^{}\n]{0,500}\}")
+from app.course.markdown.masking import HIDDEN
+
+SITE_TAG = re.compile(r"\{%(?:[^%{]|%(?!\})|\{(?!%)){0,500}+%\}|\{:[^{}\n]{0,500}\}")
+
+_SITE_BLOCK = re.compile(
+    HIDDEN
+    + r"|(?<!`)\{%-? *comment *-?%\}(?P<comment>(?s:.*?))(?:(?P<end>\{%-? *endcomment *-?%\})|\Z)"
+    + r"|^(?P<indent> *+)\{%-? *(?:highlight +(?P<lexer>[\w+#]++)[^%\n]*|endhighlight *-?)%\}"
+    + r"|(?P<contents>^ *+(?:[-*+]|1\.) .*+\n *\{: *toc *\})",
+    re.MULTILINE,
+)
+
+
+def with_site_blocks_as_markdown(text: str) -> str:
+    """Jekyll's comments, code and place for the contents. Every line keeps its number."""
+    return _SITE_BLOCK.sub(_as_markdown, text) if "{%" in text or "{:" in text else text
+
+
+def _as_markdown(block: re.Match[str]) -> str:
+    if block["comment"] is not None:
+        return "<!--" + "\n" * block["comment"].count("\n") + ("-->" if block["end"] else "")
+    if block["indent"] is not None:
+        return f"{block['indent']}~~~~{block['lexer'] or ''}"
+    return "\n" if block["contents"] else block[0]
 
 
 def site_tags(md: MarkdownIt) -> None:
