@@ -259,12 +259,7 @@ RATE = Experiment(
         "Fine-tune at 1/10 to 1/100 of the original learning rate: "
         "the survivors are already near a good minimum."
     ),
-    Axis(
-        Message("Fine-tuning rate, against the original"),
-        log=True,
-        ticks=(0.01, 0.1, 1, 10),
-        suffix="×",
-    ),
+    Axis(Message("Fine-tuning rate, against the original"), log=True, ticks=(0.01, 0.1, 1, 10)),
     lambda recipe, _: recipe.rate,
     (Curve(_ITERATIVE[0], _vary("rate", (0.01, 0.1, 0.3, 1, 3, 10), bits=32)),),
     (

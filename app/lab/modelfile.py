@@ -3,6 +3,7 @@
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BytesIO
 from itertools import pairwise
 from typing import Any, Literal
@@ -56,11 +57,11 @@ def _pieces(network: Network, huffman: bool) -> Iterator[Piece]:
     for weights, biases in narrowed(network, live):
         # Unit by unit, so that neighbouring pixels, which tend to survive together, are adjacent.
         flat = weights.T.ravel()
-        positions = np.flatnonzero(flat)
-        values = flat[positions]
+        values = flat[flat != 0]
         centroids = np.unique(values)
         shared = 0 < centroids.size <= _MOST_CENTROIDS and (_halved(centroids) == centroids).all()
-        filler, gaps = _shortest_gaps(positions, huffman) if values.size < flat.size else (0, b"")
+        mask = np.packbits(flat != 0).tobytes()
+        filler, gaps = _shortest_gaps(mask, huffman) if values.size < flat.size else (0, b"")
         yield "header", _LAYER.pack(values.size, centroids.size if shared else 0, filler)
         yield "biases", biases.astype("<f2").tobytes()
         yield "gaps", gaps
@@ -71,7 +72,9 @@ def _pieces(network: Network, huffman: bool) -> Iterator[Piece]:
             yield "floats", values.astype("<f4").tobytes()
 
 
-def _shortest_gaps(positions: Symbols, huffman: bool) -> tuple[int, bytes]:
+@lru_cache(maxsize=12)  # every stage after pruning has the same masks, whatever the bits
+def _shortest_gaps(mask: bytes, huffman: bool) -> tuple[int, bytes]:
+    positions = np.flatnonzero(np.unpackbits(np.frombuffer(mask, np.uint8)))
     streams = (
         (filler, _stream(bitcoding.gaps_of(positions, filler), filler + 1, huffman))
         for filler in _FILLERS

@@ -96,7 +96,8 @@ async def show_experiment(
 ) -> Response:
     if not (experiment := EXPERIMENTS.get(name)):
         raise HTTPException(404)
-    wait = await _wait(pool, experiment.seeded(seed), ticket)
+    cancelled = "cancelled" in request.query_params
+    wait = _CANCELLED if cancelled else await _wait(pool, experiment.seeded(seed), ticket)
     return _page(
         request,
         view,
@@ -112,10 +113,15 @@ async def show_experiment(
 
 
 @router.post("/cancel")
-async def cancel(request: Request, view: CurrentView, pool: LabPool, ticket: Ticket) -> Response:
+@router.post("/experiments/{name}/cancel")
+async def cancel(
+    request: Request, view: CurrentView, pool: LabPool, ticket: Ticket, name: str = ""
+) -> Response:
+    """Leads back to the page that was waiting."""
     pool.cancel(ticket)
-    kept = {name: request.query_params.get(name) for name in (*Recipe.model_fields, "past")}
-    return RedirectResponse(view.url("lab", **kept, cancelled=1) + "#outcome", 303)
+    path = f"lab/experiments/{name}" if name in EXPERIMENTS else "lab"
+    kept = {key: request.query_params.get(key) for key in (*Recipe.model_fields, "past")}
+    return RedirectResponse(view.url(path, **kept, cancelled=1) + "#outcome", 303)
 
 
 def _read_recipe(given: dict[str, str]) -> tuple[Recipe, dict[str, Message]]:

@@ -32,12 +32,21 @@ def label(name: str, value: float) -> Message | str:
         case "sparsity":
             return percent(value, 4)
         case "rate":
-            return f"{number(value)}×"
+            return times(value)
         case "bits" if value == FLOAT_BITS:
             return Message("No quantization")
         case "bits":
             return Plural("{n} bit", "{n} bits", int(value))
     return typed(value)
+
+
+def times(value: float, places: int = 6) -> Message:
+    return Message("{amount}×", amount=number(value, places))
+
+
+def share(value: float) -> str:
+    """Always to one place, so that a column of them lines up."""
+    return f"{fixed(100 * value, 1)}%"
 
 
 def size(count: int) -> str:

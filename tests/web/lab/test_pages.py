@@ -23,7 +23,8 @@ def test_opening_the_lab_starts_nothing_and_sets_no_cookie(client, lang):
 def test_the_page_shows_what_the_api_reports(client, lang):
     run = client.get("/api/lab?bits=2").json()
     page = finished(client, f"/{lang}/lab?bits=2").text
-    assert f"{run['ratio']:.1f}".removesuffix(".0") + "×" in page
+    assert f"{run['ratio']:.1f}".removesuffix(".0") + ("倍" if lang == "ja" else "×") in page
+    assert lang != "ja" or "×" not in page
     assert all(f"<td>{stage['bytes']:,}</td>" in page for stage in run["stages"])
     assert f'href="{run["file"]}"' in unescape(page)
 
@@ -59,6 +60,13 @@ def test_an_experiment_is_judged_on_its_runs(client):
     verdict = "holds" if round(two - one, 3) >= 0.01 else "close"
     assert first.groups() == (verdict, f"{100 * two:.1f}", f"{100 * one:.1f}")
     assert "What the exam expects" in page
+
+
+def test_a_cancelled_experiment_can_be_run_again(client):
+    waiting = client.get("/en/lab/experiments/rate?seed=91").text
+    page = client.post(unescape(re.search(r'id="waiting".*?action="([^"]+)"', waiting)[1]))
+    assert "The run was cancelled" in page.text
+    assert 'href="/en/lab/experiments/rate?seed=91" rel="nofollow">Run it again' in page.text
 
 
 def test_an_unknown_experiment_is_not_found(client):
