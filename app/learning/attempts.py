@@ -1,6 +1,6 @@
 """The record that everything about a student's learning is derived from."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -17,6 +17,9 @@ class Attempt(NamedTuple):
     choices: int = 0  # the options to pick from; 0 for a typed answer
 
 
+FirstTries = Mapping[str, Sequence[Attempt]]  # by skill
+
+
 def first_tries(attempts: Iterable[Attempt]) -> Iterator[Attempt]:
     """Only these are evidence of a skill: a later try at an item may just recall its answer."""
     seen: set[Hashable] = set()
@@ -26,7 +29,7 @@ def first_tries(attempts: Iterable[Attempt]) -> Iterator[Attempt]:
             yield attempt
 
 
-def first_tries_by_skill(attempts: Iterable[Attempt]) -> dict[str, list[Attempt]]:
+def first_tries_by_skill(attempts: Iterable[Attempt]) -> FirstTries:
     by_skill: dict[str, list[Attempt]] = {}
     for attempt in first_tries(attempts):
         if attempt.skill:

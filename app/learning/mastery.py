@@ -28,10 +28,11 @@ class Mastery(NamedTuple):
 
 def mastery_by_skill(attempts: Iterable[Attempt]) -> dict[str, Mastery]:
     """Of the skills that one student has tried."""
-    return {skill: _mastery(tries) for skill, tries in first_tries_by_skill(attempts).items()}
+    return {skill: mastery_of(tries) for skill, tries in first_tries_by_skill(attempts).items()}
 
 
-def _mastery(tries: Sequence[Attempt]) -> Mastery:
+def mastery_of(tries: Sequence[Attempt]) -> Mastery:
+    """From the first tries at one skill."""
     level, right = 0.0, 0
     for attempt in tries:
         if not attempt.correct:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from app.learning.attempts import Attempt, first_tries_by_skill
 
@@ -40,12 +41,12 @@ def recurring(attempts: Sequence[Attempt], at_least: int = RECURS_AT) -> tuple[R
             items.setdefault(attempt.misconception, set()).add(attempt.item)
             latest[attempt.misconception] = attempt
     tries = first_tries_by_skill(attempts)
-    waiting = {attempt.item for attempt in to_redo(attempts)}
 
     def overcome(name: str, last: Attempt) -> bool:
         if last.skill is None:  # a quiz with no skill has no new problems, so it has to be redone
-            return waiting.isdisjoint(items[name])
-        return _right_since(last.at, tries.get(last.skill, ())) >= OVERCOME_AFTER
+            return not to_redo(each for each in attempts if each.item in items[name])
+        since = takewhile(lambda each: each.at > last.at, reversed(tries.get(last.skill, ())))
+        return sum(each.correct and not each.aided for each in since) >= OVERCOME_AFTER
 
     found = (
         Recurring(name, len(items[name]), last.at, last.skill, overcome(name, last))
@@ -53,7 +54,3 @@ def recurring(attempts: Sequence[Attempt], at_least: int = RECURS_AT) -> tuple[R
         if len(items[name]) >= at_least
     )
     return tuple(sorted(found, key=lambda each: (each.overcome, -each.count)))
-
-
-def _right_since(moment: datetime, tries: Iterable[Attempt]) -> int:
-    return sum(each.at > moment and each.correct and not each.aided for each in tries)

@@ -1,11 +1,11 @@
 """Where one student stands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from app.learning.attempts import Attempt
-from app.learning.mastery import Mastery, mastery_by_skill
+from app.learning.attempts import Attempt, first_tries_by_skill
+from app.learning.mastery import Mastery, mastery_of
 from app.learning.mistakes import Recurring, recurring, to_redo
 from app.learning.next_step import NextStep, next_step
 from app.learning.review import due_now, schedule
@@ -22,13 +22,18 @@ class Progress:
 
 
 def progress(
-    attempts: Sequence[Attempt], skills: Sequence[str], now: datetime, exam_date: date | None = None
+    attempts: Sequence[Attempt],
+    skills: Sequence[str],
+    now: datetime,
+    exam_date: date | None = None,
+    can_be_asked: Callable[[Attempt], bool] = lambda _: True,
 ) -> Progress:
-    tried = mastery_by_skill(attempts)
-    mastery = {skill: tried.get(skill, Mastery()) for skill in skills}
-    dates = schedule(attempts, skills, now, exam_date)
+    """What has left the course still counts towards mastery, but cannot be redone."""
+    tries = first_tries_by_skill(attempts)
+    mastery = {skill: mastery_of(tries.get(skill, ())) for skill in skills}
+    dates = schedule(tries, skills, now, exam_date)
     due = due_now(dates, now)
     misconceptions = recurring(attempts)
-    mistakes = to_redo(attempts)
+    mistakes = tuple(filter(can_be_asked, to_redo(attempts)))
     step = next_step(mastery, due, misconceptions, len(mistakes)) if attempts else NextStep("read")
     return Progress(mastery, dates, due, misconceptions, mistakes, step)

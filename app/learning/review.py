@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from fsrs import Card, Rating, Scheduler
 
-from app.learning.attempts import Attempt, first_tries_by_skill
+from app.learning.attempts import Attempt, FirstTries
 
 # Twenty problems in one evening are one review to the memory, not twenty. A sitting is under a day
 # long, so that "tomorrow" needs no time zone and does not creep later with each review.
@@ -20,11 +20,10 @@ _SCHEDULER = Scheduler(
 
 
 def schedule(
-    attempts: Iterable[Attempt], skills: Sequence[str], now: datetime, exam_date: date | None = None
+    tries: FirstTries, skills: Sequence[str], now: datetime, exam_date: date | None = None
 ) -> dict[str, datetime]:
     """When each skill falls due. One never tried has no date, until the exam is a week away."""
     rounds = _rounds(exam_date, now)
-    tries = first_tries_by_skill(attempts)
     dates: dict[str, datetime] = {}
     for skill in skills:
         if skill in tries:
