@@ -6,7 +6,7 @@ from random import Random
 from statistics import mean
 
 from app.exercises.contract import Exercise, Givens, Key, Mistake, Problem, Row, SectionLink
-from app.exercises.working import cells, equals, listed, widget, working
+from app.exercises.working import cells, equals, in_turn, listed, widget, working
 from app.language.messages import Message
 from app.numerics.huffman import code_lengths, entropy, mean_bits, merges
 from app.numerics.storage import index_width
@@ -53,7 +53,7 @@ def _mean_length(counts: list[int]) -> Problem:
             ),
         ),
     )
-    merged = ", ".join(
+    merged = (
         working("{} + {} = {}", *sorted(child.count for child in node.children or ()), node.count)
         for node in merges(counts)
     )
@@ -77,7 +77,9 @@ def _mean_length(counts: list[int]) -> Problem:
             Message("Multiply each length by its frequency, and add the products."),
         ),
         solution=(
-            Message("Merge the two smallest frequencies each time: {working}.", working=merged),
+            Message(
+                "Merge the two smallest frequencies each time: {working}.", working=in_turn(*merged)
+            ),
             Message(
                 "In the order of the table, the code lengths are {lengths}.",
                 lengths=listed(lengths, 0),

@@ -82,7 +82,7 @@ def _sparsity_to_ratio(sparsity: Fraction) -> Problem:
             _share_left(sparsity),
             Message(
                 "The ratio is the size before over the size after: {working}.",
-                working=working("1 / {} {}×", left, equals(ratio, 2)),
+                working=working("1 / {} {}", left, equals(ratio, 2)),
             ),
         ),
         widget=widget("sparsity", sparsity=sparsity),

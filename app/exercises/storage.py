@@ -142,7 +142,7 @@ def _kmeans_ratio(count: int, bits: int) -> Problem:
             Message(
                 "The ratio is the size before over the size after: {working}.",
                 working=working(
-                    "{} / {} {}×", sizes.original_bits, sizes.total_bits, equals(sizes.ratio, 2)
+                    "{} / {} {}", sizes.original_bits, sizes.total_bits, equals(sizes.ratio, 2)
                 ),
             ),
         ),
@@ -194,7 +194,7 @@ def _limit_ratio(count: int, bits: int) -> Problem:
             ),
             Message(
                 "Each weight goes from 32 bits to N, so the ratio is {working}.",
-                working=working("32/N = 32/{} {}×", bits, equals(ratio, 2)),
+                working=working("32/N = 32/{} {}", bits, equals(ratio, 2)),
             ),
         ),
         widget=widget("storage", bits=bits, count=count),

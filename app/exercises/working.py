@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from app.exercises.contract import WidgetLink
 from app.language.formatting import fixed, number, typed
+from app.language.messages import Message
 
 Exact = Fraction | int
 
@@ -30,8 +31,13 @@ def power(base: Exact, exponent: int) -> str:
     return number(base) + str(exponent).translate(_SUPERSCRIPTS)
 
 
-def listed(values: Iterable[Exact], places: int = 2) -> str:
-    return ", ".join(cells(values, places))
+def listed(values: Iterable[Exact], places: int = 2) -> Message | str:
+    return in_turn(*cells(values, places))
+
+
+def in_turn(first: str, *rest: str) -> Message | str:
+    """With the language's own comma, so that a list runs the same way as its sentence."""
+    return Message("{item}, {rest}", item=first, rest=in_turn(*rest)) if rest else first
 
 
 def cells(values: Iterable[Exact], places: int = 2) -> tuple[str, ...]:

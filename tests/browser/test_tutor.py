@@ -87,6 +87,37 @@ def test_a_mock_exam_through_a_change_of_language(any_page, lang):
     expect(page.locator("[data-verdict=correct]")).to_have_count(1)
 
 
+def test_two_tabs_on_one_exam_keep_each_others_answers(any_page):
+    def save(tab, place, text):
+        box = tab.locator(".exam-item:has(> .answer)").nth(place)
+        box.locator(".answer input").fill(text)
+        box.locator(".answer input").press("Enter")
+        echo = expect(box.locator(".echo"))
+        echo.to_have_text(re.compile(rf"^\s*Read as {text}\D") if text else "")
+
+    one = any_page
+    start_exam(one)
+    other = one.context.new_page()
+    other.goto(one.url)
+    save(one, 0, "11")
+    save(other, 1, "22")
+    expect(other.locator(".echo").filter(has_text="Read as 11")).to_have_count(1)
+    save(other, 0, "33")
+    save(one, 2, "44")
+    save(one, 3, "55")
+    save(one, 3, "")
+    drafts = [posed["draft"] for posed in stored(one.request, "problems")]
+    assert sorted(filter(None, drafts)) == ["22", "33", "44"]
+
+
+def test_a_problems_table_starts_where_its_language_does(page, lang):
+    start_problem(page, lang, "assign-weight")
+    row = page.locator(".givens tr").last
+    heading, first = (row.locator(cell).first for cell in ("th", "td"))
+    assert (heading.bounding_box()["x"] > first.bounding_box()["x"]) == (lang == "ar")
+    assert is_painted_left_to_right(first, first.inner_text())
+
+
 def test_an_exams_answers_are_sent_when_the_clock_runs_out(page):
     page.clock.install()
     start_exam(page)

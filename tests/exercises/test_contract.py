@@ -15,6 +15,7 @@ from app.exercises.grading import grade
 from app.exercises.misconceptions import MISCONCEPTIONS
 from app.exercises.registry import EXERCISES
 from app.language.formatting import number, typed
+from app.language.messages import Message
 from app.language.translator import built_in_translator
 from app.resources import BUILT_IN_COURSE
 from app.widgets.registry import WIDGETS
@@ -120,7 +121,8 @@ def test_every_sentence_is_translated_with_all_its_values(skill, code, script):
             assert re.search(script, text)
             assert "{" not in text + ENGLISH.text(message)
             for value in message.values.values():
-                assert (value if isinstance(value, str) else number(value)) in text
+                written = isinstance(value, str | Message)
+                assert (translator.text(value) if written else number(value)) in text
 
 
 SHOWN_BY_WIDGET = {

@@ -12,7 +12,7 @@ from app.web.errors import Refusal
 from app.web.site import CurrentView
 from app.web.tutor import pages, sitting
 from app.web.tutor.sitting import Sitting
-from app.web.tutor.solving import NOT_YOURS
+from app.web.tutor.solving import NOT_YOURS, as_draft
 from app.web.tutor.store import StoreDown
 from app.web.tutor.visitor import CurrentVisitor, Visitor
 from app.web.view import View
@@ -68,10 +68,12 @@ async def save_exam(
         for name, text in form.items()
         if (field := _ANSWER_FIELD.fullmatch(name)) and isinstance(text, str)
     }
+    # A box that this page has not touched must not undo what another tab or device has saved.
+    edited = {number: text for number, text in typed.items() if text != form.get(f"was-{number}")}
     course, language, hand_in = view.course, view.language.code, "hand-in" in form
     try:
         found = await visitor.write(
-            sitting.save, course, exam_id, typed, language, visitor.now, hand_in=hand_in
+            sitting.save, course, exam_id, edited, language, visitor.now, hand_in=hand_in
         )
     except StoreDown as refusal:
         return await pages.unsaved(request, view, refusal)
@@ -80,7 +82,10 @@ async def save_exam(
     if found.exam.finished_at or not (hand_in or pages.is_htmx(request)):
         return pages.go_to(request, view.url(f"exam/{exam_id}"))
     if pages.is_htmx(request):
-        return pages.fragment(view, "exam_saved", sitting=found, held_back=hand_in)
+        shown = {number: as_draft(text) for number, text in typed.items()}
+        return pages.fragment(
+            view, "exam_saved", sitting=found, held_back=hand_in, shown=shown, edited=edited
+        )
     return _paper(request, view, visitor, found, held_back=True)
 
 

@@ -5,11 +5,14 @@ from datetime import date, datetime
 from babel.dates import format_date, format_timedelta
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from markupsafe import Markup
 
 from app.exercises.contract import SectionLink, WidgetLink
 from app.exercises.misconceptions import MISCONCEPTIONS
 from app.exercises.registry import EXERCISES
+from app.language.messages import Message
 from app.web.tutor.store import StoreDown
+from app.web.tutor.typesetting import unbroken
 from app.web.view import View
 
 
@@ -50,6 +53,10 @@ class Tutor:
     def __init__(self, view: View) -> None:
         self._view = view
         self._locale = view.language.code.replace("_", "-").partition("-")[0]
+
+    def maths(self, message: Message) -> Markup:
+        """A sentence with arithmetic in it."""
+        return unbroken(self._view.translator.html(message))
 
     def section(self, link: SectionLink) -> tuple[str, str] | None:
         """Its address and title, if this course has it."""

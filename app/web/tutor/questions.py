@@ -13,13 +13,10 @@ from app.store.database import Connection
 from app.web.errors import Refusal
 from app.web.site import CurrentView
 from app.web.tutor import marking, pages
-from app.web.tutor.marking import version_of
 from app.web.tutor.solving import as_draft
 from app.web.tutor.store import StoreDown
 from app.web.tutor.visitor import CurrentVisitor
 from app.web.view import View
-
-__all__ = ["router", "version_of"]
 
 router = APIRouter()
 

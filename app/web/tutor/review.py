@@ -8,7 +8,7 @@ from app.store import problems
 from app.store.database import Connection
 from app.web.site import CurrentView
 from app.web.tutor import pages, solving
-from app.web.tutor.standing import standing_of
+from app.web.tutor.standing import standing_for_review, standing_of
 from app.web.tutor.visitor import CurrentVisitor
 
 router = APIRouter()
@@ -16,7 +16,7 @@ router = APIRouter()
 
 @router.get("/{lang}/review")
 async def show_review(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    standing = await standing_of(visitor, view.course)
+    standing = await standing_for_review(visitor, view.course)
     return pages.page(request, view, "review", standing=standing, now=visitor.now)
 
 
@@ -24,9 +24,11 @@ async def show_review(request: Request, view: CurrentView, visitor: CurrentVisit
 async def review_next_skill(
     request: Request, view: CurrentView, visitor: CurrentVisitor
 ) -> Response:
-    due = (await standing_of(visitor, view.course)).progress.due
-    posed = await visitor.write(solving.pose, due[0], "review", visitor.now) if due else None
-    return pages.go_to(request, view.url(f"practice/problems/{posed.id}" if posed else "review"))
+    due = (await standing_for_review(visitor, view.course)).progress.due
+    if not due:
+        return pages.go_to(request, view.url("review"))
+    posed = await visitor.enrol_and_write(solving.pose, due[0], "review", visitor.now)
+    return visitor.remembered(pages.go_to(request, view.url(f"practice/problems/{posed.id}")))
 
 
 @router.post("/{lang}/review/mistakes")

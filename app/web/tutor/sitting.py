@@ -28,8 +28,10 @@ class Sitting:
         return report([(i.posed.skill, m) for i, m in zip(self.items, self.marks, strict=True)])
 
     @property
-    def has_unreadable(self) -> bool:
-        return any(item.reading and item.reading.verdict == "unreadable" for item in self.items)
+    def unreadable(self) -> list[int]:
+        """The numbers of the items whose answers have to be retyped."""
+        readings = enumerate((item.reading for item in self.items), 1)
+        return [number for number, read in readings if read and read.verdict == "unreadable"]
 
 
 def plan(course: Course, rng: Random) -> tuple[ExamItem, ...]:
@@ -90,7 +92,7 @@ def save(
             posed = problems.change(connection, item.posed, draft=draft)
             sitting.items[place] = replace(item, posed=posed)
     # While there is time to retype it, an answer that cannot be read must not cost a mark.
-    if now >= sitting.exam.ends_at or (hand_in and not sitting.has_unreadable):
+    if now >= sitting.exam.ends_at or (hand_in and not sitting.unreadable):
         return _finish(connection, student, course, sitting, language, now)
     return sitting
 

@@ -1,14 +1,15 @@
 """A student's progress through the course as it stands today."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime
+from functools import partial
 
 from app.course.model import Course
 from app.learning.attempts import Attempt, first_tries
-from app.learning.next_step import next_step
 from app.learning.progress import Progress, progress
 from app.store import attempts, exams, problems, properties
 from app.store.database import Connection
+from app.web.tutor import store
 from app.web.tutor.visitor import Visitor
 
 
@@ -26,12 +27,7 @@ class Standing:
 def standing(connection: Connection, student: int, course: Course, now: datetime) -> Standing:
     history = attempts.history(connection, student)
     day = _upcoming(properties.exam_date(connection, course.exam_date), now)
-    found = progress(history, course.skills, now, day)
-    # What has left the course still counts towards mastery, but cannot be asked again.
-    mistakes = tuple(each for each in found.mistakes if _can_be_asked(each, course))
-    if len(mistakes) < len(found.mistakes):
-        step = next_step(found.mastery, found.due, found.misconceptions, len(mistakes))
-        found = replace(found, mistakes=mistakes, next_step=step)
+    found = progress(history, course.skills, now, day, partial(_can_be_asked, course))
     right = {each.item: each.correct and not each.aided for each in first_tries(history)}
     untried = {path for question, path in course.question_paths.items() if question not in right}
     return Standing(
@@ -49,15 +45,23 @@ async def standing_of(visitor: Visitor, course: Course) -> Standing:
     return await visitor.read(standing, course, visitor.now) or blank_standing(course, visitor.now)
 
 
-def blank_standing(course: Course, now: datetime) -> Standing:
-    return Standing(progress([], course.skills, now), None)
+async def standing_for_review(visitor: Visitor, course: Course) -> Standing:
+    """An exam that is near makes skills fall due for a newcomer too."""
+    if found := await visitor.read(standing, course, visitor.now):
+        return found
+    day = await store.read(visitor.request, properties.exam_date, course.exam_date)
+    return blank_standing(course, visitor.now, _upcoming(day, visitor.now))
+
+
+def blank_standing(course: Course, now: datetime, exam_date: date | None = None) -> Standing:
+    return Standing(progress([], course.skills, now, exam_date), exam_date)
 
 
 def _upcoming(day: date | None, now: datetime) -> date | None:
     return day if day and day >= now.date() else None
 
 
-def _can_be_asked(attempt: Attempt, course: Course) -> bool:
+def _can_be_asked(course: Course, attempt: Attempt) -> bool:
     if problems.is_generated(str(attempt.item)):
         return attempt.skill in course.skills
     return attempt.item in course.question_paths

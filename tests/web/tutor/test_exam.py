@@ -85,8 +85,11 @@ def test_lecture_questions_are_marked_too(make_client, write_course):
 
 
 def test_an_unreadable_answer_holds_back_the_paper_while_there_is_time(client, exam, wait):
-    form = {next(iter(generated(client))): "3..2", "hand-in": 1}
-    assert "Not handed in yet" in client.post(exam, data=form).text
+    box = next(iter(generated(client)))
+    form = {box: "3..2", "hand-in": 1}
+    page = client.post(exam, data=form).text
+    assert "Not handed in yet" in page
+    assert re.findall(r'href="#item-(\d+)"', page) == [box.removeprefix("answer-")]
     wait(hours=1)
     assert "0 of 12 right" in client.post(exam, data=form).text
     assert attempts(client) == []
