@@ -32,7 +32,9 @@ def draw(translator: Translator, chart: Chart) -> Drawing:
         (series, place if series.colour is None else series.colour)
         for place, series in enumerate(chart.series)
     ]
-    traces = [_trace(series, colour, translator.text(series.label)) for series, colour in legend]
+    traces = [
+        _trace(chart, series, colour, translator.text(series.label)) for series, colour in legend
+    ]
     layout = _STYLES["layout"] | {"xaxis": _axis(chart.x), "yaxis": _axis(chart.y)}
     if chart.second_y:
         second = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False}
@@ -46,7 +48,9 @@ def draw(translator: Translator, chart: Chart) -> Drawing:
 
 def _rows(columns: list[Series]) -> Markup:
     points: list[dict[Any, float | None]] = [dict(zip(s.x, s.y, strict=True)) for s in columns]
-    places = sorted(set().union(*points))
+    places = list({x: None for column in points for x in column})
+    if places and not isinstance(places[0], str):  # names keep their order
+        places.sort()
     shown = places[:: math.ceil(len(places) / _MOST_ROWS) or 1]
     if places and shown[-1] != places[-1]:
         shown.append(places[-1])
@@ -63,14 +67,18 @@ def _label(value: float | str) -> str:
     return value if isinstance(value, str) else significant(value, 5)
 
 
-def _trace(series: Series, colour: int, name: str) -> Json:
+def _trace(chart: Chart, series: Series, colour: int, name: str) -> Json:
     style: Json = _STYLES["traces"][colour % len(_STYLES["traces"])][series.style]
-    axis = "y2" if series.on_second_axis else "y"
-    return style | {"x": series.x, "y": series.y, "name": name, "meta": colour, "yaxis": axis}
+    side, axis = ("y2", chart.second_y) if series.on_second_axis else ("y", chart.y)
+    # A logarithmic axis has no place for zero, which stays in the table.
+    y = [value or None for value in series.y] if axis and axis.log else series.y
+    return style | {"x": series.x, "y": y, "name": name, "meta": colour, "yaxis": side}
 
 
 def _axis(axis: Axis) -> Json:
-    drawn: Json = _STYLES["axis"] | {"type": "log" if axis.log else "-", "ticksuffix": axis.suffix}
+    named = axis.ticks and isinstance(axis.ticks[0], str)
+    kind = "log" if axis.log else "category" if named else "-"
+    drawn: Json = _STYLES["axis"] | {"type": kind, "ticksuffix": axis.suffix}
     if axis.range:
         drawn["range"] = [math.log10(end) if axis.log else end for end in axis.range]
     if axis.ticks:

@@ -38,8 +38,8 @@ class Widget(Generic[P, R]):
         return dict(self.params())
 
     @cached_property
-    def rival_names(self) -> tuple[str, ...]:
-        return tuple(self.rivals(self.compute(self.params()))) if self.rivals else ()
+    def rival_defaults(self) -> dict[str, str]:
+        return self.rivals(self.compute(self.params())) if self.rivals else {}
 
     @cached_property
     def lists(self) -> frozenset[str]:

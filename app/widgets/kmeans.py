@@ -16,7 +16,12 @@ from app.widgets import example
 from app.widgets.contract import Params, Step, Weight, Widget, clamp_step
 
 SIZE = len(example.WEIGHTS)
-MAX_CELL_LENGTH = 2 * SIZE - 2  # any longer, and it can be a whole matrix
+
+
+def pasted_matrix(cells: list[str]) -> str | None:
+    """The text of a cell that is long enough to hold all the weights."""
+    longest = max(cells, key=len, default="")
+    return longest if len(longest) >= 2 * SIZE - 1 else None
 
 
 class KMeansParams(Params):
@@ -34,9 +39,7 @@ class KMeansParams(Params):
     @field_validator("weights", mode="before")
     @classmethod
     def _or_pasted_into_one_cell(cls, cells: object) -> object:
-        if isinstance(cells, list):
-            return next((cell for cell in cells if len(str(cell)) > MAX_CELL_LENGTH), cells)
-        return cells
+        return (isinstance(cells, list) and pasted_matrix(list(map(str, cells)))) or cells
 
     @field_validator("weights", "start")
     @classmethod
@@ -83,13 +86,12 @@ def compute(params: KMeansParams) -> KMeansResult:
     best = best_codebook(np.sort(weights), clusters)
     size = storage(SIZE, params.bits)
     shown = _without_float_noise(centroids, max(map(abs, params.weights)))
-    reconstruction = shown[indices]
     earlier = states[step - 1].indices if move == "assign" else indices
     return KMeansResult(
         centroids=shown.tolist(),
         indices=indices.tolist(),
-        reconstruction=reconstruction.tolist(),
-        errors=(weights - reconstruction).tolist(),
+        reconstruction=shown[indices].tolist(),
+        errors=(weights - centroids[indices]).tolist(),
         mse=kmeans.mse(weights, centroids, indices),
         best_mse=kmeans.mse(weights, best, kmeans.assign(weights, best)),
         original_bits=size.original_bits,

@@ -75,7 +75,7 @@ def compute(params: PenaltyParams) -> PenaltyResult:
         l1_jumps=arrival is not None and zero_step is None,
         l1_pull=float(penalties.l1_pull(weight, strength)),
         l2_pull=float(penalties.l2_pull(weight, strength)),
-        l1_stride=float(penalties.l1_stride(strength, rate)),
+        l1_stride=float(penalties.l1_stride(strength, rate)) if weight else 0,
         l2_factor=float(factor),
         l2_course=_course(factor) if weight else "still",
     )

@@ -1,5 +1,6 @@
 """Sparsity to compression ratio, and back."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -43,6 +44,11 @@ class SparsityResult:
     kept: int
     removed: int
 
+    @property
+    def percent_places(self) -> int:
+        """Enough that a sparsity never reads as 100%."""
+        return 1 if self.sparsity <= 0.99 else max(4, round(math.log10(self.ratio)))
+
 
 def compute(params: SparsityParams) -> SparsityResult:
     if params.ratio is not None:
@@ -74,7 +80,7 @@ def chart(params: SparsityParams, result: SparsityResult) -> Chart:
 
 def rivals(result: SparsityResult) -> dict[str, str]:
     return {
-        "sparsity": percent(result.sparsity, 4 if result.sparsity > 0.99 else 2),
+        "sparsity": percent(result.sparsity, max(result.percent_places, 2)),
         "ratio": number(result.ratio, 2).replace(",", ""),
         "percent": number(min(result.sparsity * 100, 99), 0),
     }

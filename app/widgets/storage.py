@@ -51,6 +51,7 @@ class StorageResult:
     mse: float
     variance: float
     measured: int  # weights that mse and variance were measured on
+    lossless_bits: int | None  # the fewest at which mse is zero
 
 
 def compute(params: StorageParams) -> StorageResult:
@@ -72,6 +73,7 @@ def compute(params: StorageParams) -> StorageResult:
         mse=errors[params.bits - 1],
         variance=variance,
         measured=measured,
+        lossless_bits=ALL_BITS[errors.index(0)] if 0 in errors else None,
     )
 
 
@@ -90,8 +92,7 @@ def _measure(count: int) -> tuple[float, tuple[float, ...]]:
 def chart(params: StorageParams, result: StorageResult) -> Chart:
     ratios = [float(storage(result.count, bits).ratio) for bits in ALL_BITS]
     limits = [float(limit_ratio(bits)) for bits in ALL_BITS]
-    # A logarithmic axis has no place for an error of zero.
-    errors = [error or None for error in _measure(result.measured)[1]]
+    errors = _measure(result.measured)[1]
     return Chart(
         x=Axis(Message("Bits per index, N"), ticks=ALL_BITS, range=(0.7, 8.3)),
         y=Axis(Message("Compression ratio"), suffix="×", range=(0, 34)),

@@ -4,16 +4,19 @@ const TYPING_PAUSE = 350;
 const IDLE = 120;
 const RETRY = 4000;
 const MOST_KEPT = 200;
+const LONGEST_REMEMBERED = 2500; // characters; the server would refuse a page with much more
 const CONTROLS = ":is(input, select)";
 
-const fragments = new Map(); // address -> promise of its text; only good answers stay
-const memory = new WeakMap(); // form -> its timers, and what the reader last did
-const unremembered = new Set(); // forms whose settings are not yet in the address
-const of = (form) => memory.get(form) ?? memory.set(form, {}).get(form);
+const fragments = new Map(); // address -> promise of its text, or of nothing if it failed
+const settings = new Map(); // form -> its query, once the reader has touched it
 
-function later(form, name, delay, action) {
-  clearTimeout(of(form)[name]);
-  of(form)[name] = setTimeout(action, delay);
+// A timer that forgets its last action when it is given another, or none.
+function timer() {
+  let id;
+  return (action, delay) => {
+    clearTimeout(id);
+    if (action) id = setTimeout(action, delay);
+  };
 }
 
 // The form's query, as it would be if `changed` held `value`.
@@ -42,7 +45,7 @@ async function fetchFragment(address, options) {
 }
 
 // A few requests at most: both sides of each slider, further for the one in use, and the next step.
-function prefetch(form) {
+function prefetch(form, inUse) {
   if (navigator.connection?.saveData) return;
   const fetchAhead = (control, value) => {
     const address = `${form.getAttribute("hx-get")}?${queryOf(form, control, value)}`;
@@ -52,7 +55,7 @@ function prefetch(form) {
   for (const button of form.querySelectorAll('[data-move="1"]:not([aria-disabled])'))
     fetchAhead(button, button.value);
   for (const slider of form.querySelectorAll('[type="range"]:not([step="any"])')) {
-    for (const distance of slider === of(form).source ? [1, -1, 2, -2] : [1, -1]) {
+    for (const distance of slider === inUse ? [1, -1, 2, -2] : [1, -1]) {
       const moved = slider.cloneNode();
       moved.value = slider.value;
       moved.stepUp(distance);
@@ -61,112 +64,137 @@ function prefetch(form) {
   }
 }
 
-// Puts the settings in the page's address and the language links, for a reload or a switch.
-function remember() {
+// Puts the settings, answered or not, in the page's address and in the links that carry them.
+function publishSettings() {
+  if (!settings.size) return;
   const withSettings = (address) => {
     const url = new URL(address);
-    for (const form of unremembered) {
-      const query = form.querySelector(".widget-link").search.slice(1);
+    for (const [form, query] of settings) {
       if (form.closest(".widget-alone")) url.search = query;
       else url.searchParams.set(form.id, query);
     }
     return url;
   };
-  if (!unremembered.size) return;
+  for (const [form, query] of settings) form.querySelector(".widget-link").search = query;
   for (const link of document.querySelectorAll(".languages a, .beside a"))
     link.href = withSettings(link.href);
   history.replaceState(history.state, "", withSettings(location));
-  unremembered.clear();
 }
 
-function onInput(form, control, wait) {
-  Object.assign(of(form), { source: control, latest: undefined, step: undefined });
-  if (control.dataset.rival)
-    for (const rival of form.querySelectorAll("[data-rival]"))
-      rival.dataset.rival = rival === control ? "given" : "derived";
-  const refresh = () => form.dispatchEvent(new Event("refresh"));
-  clearTimeout(of(form).typing);
-  if (wait) later(form, "typing", wait, refresh);
-  else refresh();
+const afterLastChange = timer();
+
+function remember(form, query) {
+  if (query.length <= LONGEST_REMEMBERED) settings.set(form, query);
+  afterLastChange(publishSettings, IDLE);
 }
 
-function onRequest(form, ctx) {
-  const button = ctx.request.submitter;
-  const state = of(form);
-  let value = button?.value;
-  // A second press before the first is answered goes one step further.
-  if (button?.dataset.move && state.step) value = String(Math.max(0, +state.step + +button.dataset.move));
-  if (button?.name) state.source = button;
-  clearTimeout(state.typing);
-  Object.assign(state, { step: button?.name === "preset" ? undefined : value, latest: ctx });
-  ctx.request.body = ctx.sourceEvent.detail ?? queryOf(form, button, value);
-  ctx.query = ctx.request.body;
-  ctx.fetch = fetchFragment;
+// On a slow link, the reader can move a control before this script arrives.
+function wasMoved(control) {
+  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (control.options) return [...control.options].some((each) => each.defaultSelected && !each.selected);
+  const untouched = control.cloneNode(); // a slider rounds what it is given
+  untouched.value = control.defaultValue;
+  return control.value !== untouched.value;
 }
 
-function onFinish(form, ctx) {
-  if (ctx !== of(form).latest) return;
-  const stale = ctx.status !== "swapped";
-  form.classList.toggle("stale", stale);
-  of(form).step = undefined;
-  const retry = () =>
-    ctx === of(form).latest && form.dispatchEvent(new CustomEvent("refresh", { detail: ctx.query }));
-  if (stale) return later(form, "idle", RETRY, retry);
-  unremembered.add(form);
-  later(form, "idle", IDLE, () => {
-    remember();
-    if (ctx.response.status === 200) prefetch(form);
-  });
+function connect(form) {
+  const afterTyping = timer();
+  const afterAnswer = timer();
+  let source; // the control or button last used
+  let latest; // the request for that; none while the reader is typing
+  let aim; // the step that the request asks for, until it is answered
+
+  const refresh = (query) => form.dispatchEvent(new CustomEvent("refresh", { detail: query }));
+
+  function onInput(control, { typing, composing } = {}) {
+    [source, latest, aim] = [control, undefined, undefined];
+    if (control.step === "any") control.step = control.dataset.step; // back onto its grid
+    if (control.dataset.rival)
+      for (const rival of form.querySelectorAll("[data-rival]"))
+        rival.dataset.rival = rival === control ? "given" : "derived";
+    if (!typing) return refresh();
+    remember(form, String(queryOf(form)));
+    afterTyping(!composing && refresh, TYPING_PAUSE);
+  }
+
+  // A second press before the first is answered counts from the step that the first asked for.
+  function valueOf(button) {
+    const stepper = button?.closest(".stepper");
+    if (!stepper) return (aim = undefined), button?.value;
+    const last = +stepper.dataset.last;
+    const value = button.dataset.move && aim !== undefined ? String(Math.max(0, aim + +button.dataset.move)) : button.value;
+    aim = value ? Math.min(+value, last) : last;
+    return value;
+  }
+
+  function onRequest({ ctx }) {
+    const button = ctx.request.submitter;
+    if (button?.name) source = button;
+    latest = ctx;
+    afterTyping();
+    ctx.query = ctx.request.body = ctx.sourceEvent.detail ?? queryOf(form, button, valueOf(button));
+    ctx.fetch = fetchFragment;
+    remember(form, String(ctx.query));
+  }
+
+  function noteControls({ ctx, tasks }) {
+    const controls = [...tasks[0].fragment.querySelectorAll(CONTROLS)];
+    ctx.controls = controls.map(({ value, checked, dataset }) => ({ value, checked, ...dataset }));
+  }
+
+  // Morphing leaves the controls alone, so they follow here, and only the latest answer.
+  function followAnswer({ ctx }) {
+    if (ctx !== latest) return;
+    form.querySelectorAll(`.widget-body ${CONTROLS}`).forEach((control, place) => {
+      const { value, checked, rival } = ctx.controls[place];
+      if (rival) control.dataset.rival = rival;
+      if (ctx.response.status !== 200 && control.type !== "hidden") return;
+      // A grid's cell comes back as typed, unless it held a whole matrix, which is now spread out.
+      if (control === source && !control.closest(".weight-grid")) return;
+      if (control.value !== value) control.value = value;
+      control.checked = checked;
+    });
+  }
+
+  function onFinish({ ctx }) {
+    if (ctx !== latest) return;
+    aim = undefined;
+    const swapped = ctx.status === "swapped";
+    const refused = ctx.response?.status >= 400 && ctx.response.status < 500;
+    form.classList.toggle("stale", !swapped);
+    form.classList.toggle("offline", !swapped && !refused);
+    if (swapped) remember(form, form.querySelector(".widget-link").search.slice(1));
+    if (refused) return;
+    if (swapped) afterAnswer(() => prefetch(form, source), IDLE);
+    else afterAnswer(() => ctx === latest && refresh(ctx.query), RETRY);
+  }
+
+  form.addEventListener("input", ({ target, isComposing }) =>
+    onInput(target, { typing: target.type === "text", composing: isComposing }),
+  );
+  form.addEventListener("compositionend", ({ target }) => onInput(target, { typing: true }));
+  form.addEventListener("htmx:config:request", ({ detail }) => onRequest(detail));
+  form.addEventListener("htmx:before:swap", ({ detail }) => noteControls(detail));
+  form.addEventListener("htmx:after:swap", ({ detail }) => followAnswer(detail));
+  form.addEventListener("htmx:finally:request", ({ detail }) => onFinish(detail));
+
+  const onNear = (entries) => entries.at(-1).isIntersecting && prefetch(form, source);
+  new IntersectionObserver(onNear, { rootMargin: "300px" }).observe(form);
+
+  const moved = [...form.querySelectorAll(CONTROLS)].findLast(wasMoved);
+  if (moved) onInput(moved);
 }
 
-// Morphing must not move a slider in mid-drag, undo typing or shut a table.
+// Morphing must not move or rescale a slider in mid-drag, undo typing or shut a table.
 htmx.registerExtension("widget-controls", {
   htmx_before_morph_attr(element, { attrName }) {
     if (!element.matches(".widget :is(input, select, option, details)")) return;
-    return !["value", "checked", "selected", "open", "data-rival"].includes(attrName);
+    return !["value", "max", "checked", "selected", "open", "data-rival"].includes(attrName);
   },
 });
 
-// So controls follow the answer here: only that to the latest move, and not the one that made it.
-function followAnswer(form, ctx) {
-  if (ctx !== of(form).latest) return;
-  form.querySelectorAll(`.widget-body ${CONTROLS}`).forEach((control, place) => {
-    const { value, checked, rival } = ctx.controls[place];
-    if (rival) control.dataset.rival = rival;
-    if (control === of(form).source || (ctx.response.status !== 200 && control.type !== "hidden")) return;
-    if (control.value !== value) control.value = value;
-    control.checked = checked;
-  });
-}
-
-function noteControls({ ctx, tasks }) {
-  const controls = [...tasks[0].fragment.querySelectorAll(CONTROLS)];
-  ctx.controls = controls.map(({ value, checked, dataset }) => ({ value, checked, ...dataset }));
-}
-
-const watcher = new IntersectionObserver(
-  (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && prefetch(target)),
-  { rootMargin: "300px" },
-);
-
-document.addEventListener("click", ({ target }) => target.closest("a") && remember());
+document.addEventListener("click", ({ target }) => target.closest("a") && publishSettings());
+// Back from one section to another leaves the widgets as they are, so the address must follow them.
+addEventListener("popstate", publishSettings);
 htmx.process(document.body); // so that the forms listen before any early input is replayed
-for (const form of document.querySelectorAll("[data-widget]")) {
-  form.addEventListener("input", ({ target, isComposing }) => {
-    if (!isComposing) onInput(form, target, target.type === "text" && TYPING_PAUSE);
-  });
-  form.addEventListener("compositionend", ({ target }) => onInput(form, target, TYPING_PAUSE));
-  form.addEventListener("htmx:config:request", ({ detail }) => onRequest(form, detail.ctx));
-  form.addEventListener("htmx:before:swap", ({ detail }) => noteControls(detail));
-  form.addEventListener("htmx:after:swap", ({ detail }) => followAnswer(form, detail.ctx));
-  form.addEventListener("htmx:finally:request", ({ detail }) => onFinish(form, detail.ctx));
-  watcher.observe(form);
-
-  // On a slow link, the reader can move a control before this script arrives.
-  const moved = [...form.querySelectorAll("input, option")].findLast((control) => {
-    if (control.type === "checkbox") return control.checked !== control.defaultChecked;
-    if (control.matches("option")) return control.defaultSelected && !control.selected;
-    return control.value !== control.defaultValue;
-  });
-  if (moved) onInput(form, moved.closest("input, select"));
-}
+document.querySelectorAll("[data-widget]").forEach(connect);

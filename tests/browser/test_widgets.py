@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -119,11 +121,23 @@ def test_a_bad_value_is_explained_and_kept(any_page):
     kmeans.shows("centroids", "−1 0 1.5 2.01")
 
 
+@pytest.mark.parametrize("query", ["ratio=4", "ratio=4&count=x"])
+def test_mending_a_mistake_brings_the_same_setting_back(any_page, query):
+    sparsity = Widget(any_page, f"/en/widgets/sparsity?{query}", "sparsity")
+    sparsity.set("count", "0")
+    expect(sparsity.root.locator(".error:not(:empty)")).to_have_text("Use 1 or more.")
+    sparsity.set("count", "100")
+    sparsity.shows("kept", "25")
+
+
 def test_a_whole_matrix_can_be_pasted_into_one_cell(any_page):
     kmeans = Widget(any_page, "/en/widgets/kmeans", "kmeans")
     kmeans.set("weights", "1 2 3 4 " * 4)
     kmeans.shows("centroids", "1 2 3 4")
     expect(kmeans.control("weights").last).to_have_value("4")
+    expect(kmeans.control("weights").first).to_have_value("1")
+    kmeans.set("weights", "1.4")
+    kmeans.shows("centroids", "1.1 2 3 4")
 
 
 def test_a_fast_drag_over_a_slow_link_ends_on_the_last_position(page):
@@ -216,3 +230,87 @@ def test_arabic_controls_and_results_run_left_to_right(page):
 def test_extreme_settings_stay_accessible_and_on_screen(page, address):
     page.goto(f"/{address}")
     assert_accessible(page)
+
+
+def test_the_language_toggle_carries_a_move_that_is_not_yet_answered(page):
+    held = hold_fragments(page)
+    storage = Widget(page, "/en/widgets/storage", "storage")
+    storage.set("bits", "7")
+    storage.set("count", "100")
+    page.locator('.languages [hreflang="ja"]').click()
+    page.wait_for_url("**/ja/**")
+    storage.shows("total_bits", "4,796")
+    release(page, held)
+
+
+def test_back_between_sections_leaves_the_settings_in_the_address(page):
+    storage = Widget(page, f"/en/{KMEANS}", "storage")
+    page.evaluate("location.hash = 'elsewhere'")
+    storage.set("bits", "3")
+    page.wait_for_url("**bits%3D3**")
+    page.go_back()
+    expect(page).to_have_url(re.compile("bits%3D3[^#]*$"))
+    storage.shows("total_bits", "304")
+
+
+def test_run_and_then_back_before_the_answer(page):
+    held = hold_fragments(page)
+    kmeans = Widget(page, "/en/widgets/kmeans?init=random&seed=30&step=2", "kmeans")
+    kmeans.press('.stepper button[value=""]')
+    kmeans.press('[data-move="1"]')
+    kmeans.press('[data-move="-1"]')
+    release(page, held)
+    expect(kmeans.root.locator(".stepper > span")).to_have_text("8 / 9")
+
+
+@pytest.mark.parametrize(
+    ("name", "slider", "given", "position", "next_position"),
+    [
+        ("storage", "bits", "٣", "3", "4"),
+        ("storage", "magnitude", "1.33", "1.33", "1.4"),
+        ("penalty", "magnitude", "1.25", "1.25", "1.3"),
+        ("finetune", "lr", "1/2", "0.5", "0.55"),
+        ("finetune", "lr", "0.333", "0.333", "0.35"),
+    ],
+)
+def test_a_slider_keeps_a_links_value_until_it_is_moved(
+    page, name, slider, given, position, next_position
+):
+    control = Widget(page, f"/en/widgets/{name}?{slider}={given}", name).control(slider)
+    expect(control).to_have_value(position)
+    control.press("ArrowRight")
+    page.wait_for_url(f"**?{slider}={next_position}")
+
+
+def test_a_slider_stretched_by_a_link_keeps_its_scale(page):
+    finetune = Widget(page, "/en/widgets/finetune?lr=50", "finetune")
+    finetune.set("lr", "10")
+    finetune.shows("centroids", ["−0.7", "−0.4", "1.3", "1.6"])
+    expect(finetune.control("lr")).to_have_attribute("max", "50")
+    expect(finetune.root.locator(".slider-ends")).to_have_text("050")
+
+
+def test_a_link_past_a_sliders_end_is_explained_and_not_replaced(page):
+    storage = Widget(page, "/en/widgets/storage?bits=9", "storage")
+    page.wait_for_load_state("networkidle")
+    expect(storage.root.locator(".error:not(:empty)")).to_have_text("Use 8 or less.")
+
+
+def test_an_answer_does_not_overwrite_what_an_input_method_is_composing(page):
+    held = hold_fragments(page)
+    storage = Widget(page, "/ja/widgets/storage", "storage")
+    storage.set("magnitude", "3")
+    storage.control("count").select_text()
+    composition = {"text": "３２", "selectionStart": 2, "selectionEnd": 2}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
+    release(page, held)
+    storage.shows("original_bits", "32,000")
+    expect(storage.control("count")).to_have_value("３２")
+
+
+def test_a_refusal_is_not_called_a_lost_connection(page):
+    huffman = Widget(page, "/en/widgets/huffman", "huffman")
+    huffman.set("counts", "1," * 3000)
+    expect(page.locator("#notice")).to_contain_text("too long")
+    expect(huffman.root).to_contain_class("stale")
+    expect(huffman.root.locator(".widget-stale")).to_be_hidden()

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from html import unescape
+from itertools import pairwise
 from urllib.parse import urlencode
 
 import plotly.graph_objects as go
@@ -77,6 +78,70 @@ def test_a_fragment_is_kept_only_under_the_current_version(make_client, write_co
     assert before != after
     assert "immutable" in client.get(after).headers["cache-control"]
     assert client.get(before).headers["cache-control"] == "no-store"
+
+
+@every_widget
+def test_japanese_sentences_have_no_space_between_them(client, name):
+    assert not re.search(r"。\s+[^\s<]", client.get(f"/ja/widgets/{name}").text)
+
+
+@pytest.mark.parametrize(
+    ("weights", "cells", "power"),
+    [
+        ("0.00012,0.00034", ["1.20", "3.40"], "−4"),
+        ("-0.12,3.4", ["−0.12", "3.40"], None),
+        ("-12,340", ["−12", "340"], None),
+        ("120000,340000", ["1.20", "3.40"], "5"),
+    ],
+)
+def test_matrices_keep_three_digits_at_any_scale(client, weights, cells, power):
+    page = client.get(f"/en/widgets/kmeans?bits=1&weights={','.join([weights] * 8)}").text
+    table = re.search("Reconstructed.*?</table>", page)[0]
+    assert re.findall(r"<td class=\S+?>([^<]+)", table) == cells * 8
+    assert re.findall("<sup>(.*?)</sup>", table) == ([power] if power else [])
+    centroids = re.findall(r"<li class=\S+ data-index=\d>(\S+)", page)
+    assert [each.replace(",", "").replace("−", "-") for each in centroids] == weights.split(",")
+
+
+@pytest.mark.parametrize("exponent", ["", "e-12"])
+def test_a_local_minimum_is_called_one_at_any_scale(client, exponent):
+    weights = ",".join(f"{weight}{exponent}" for weight in [0] * 7 + [4] * 8 + [9])
+    query = f"bits=1&start=2{exponent},9{exponent}&weights={weights}"
+    assert "local minimum" in client.get(f"/en/widgets/kmeans?{query}").text
+
+
+@pytest.mark.parametrize("weights", ["", "&weights=" + "0," * 15 + "1", "&weights=" + "1," * 16])
+def test_the_centroids_markers_never_overlap(client, weights):
+    page = client.get(f"/en/widgets/kmeans?bits=4{weights}").text
+    markers = re.findall(r"translate\((\d+) 44\).*?<circle cx=(\S+)", page)
+    places = [int(x) + int(shift) for x, shift in markers]
+    assert len(places) == 16
+    assert all(right - left >= 16 for left, right in pairwise([0, *places, 320]))
+
+
+def test_an_error_of_zero_is_in_the_table_and_explained(client):
+    page = client.get("/en/widgets/storage").text
+    figure = json.loads(unescape(re.search("data-figure='(.*?)'", page)[1]))
+    assert figure["data"][2]["y"][3:] == [None] * 5
+    assert "<td>8</td><td>0</td></tr>" in page
+    assert "From N = 4," in page
+    assert "From N" not in client.get("/en/widgets/storage?count=257").text
+
+
+def test_the_huffman_trees_leaves_show_their_counts(client):
+    page = client.get("/en/widgets/huffman?counts=5,0,1200&step=0").text
+    assert re.findall(r'<text class="count".*?>(.*?)<', page) == ["1,200", "5"]
+
+
+def test_a_sparsity_never_reads_as_all_of_the_weights(client):
+    page = client.get("/en/widgets/sparsity?sparsity=0.99999999").text
+    assert 'data-field="sparsity">99.999999%' in page
+
+
+@pytest.mark.parametrize(("name", "box"), [("kmeans", "start"), ("finetune", "gradients")])
+def test_an_emptied_box_stays_on_the_page(client, name, box):
+    page = client.get(f"/en/widgets/{name}?{box}=").text
+    assert re.search(f'name="{box}"[^>]* aria-invalid', page)
 
 
 def test_a_huge_query_is_refused(client):

@@ -75,6 +75,7 @@ def test_penalty(ask):
     assert result["l2_final"] == approx(0.0452, abs=5e-5)
     assert ask("penalty", steps=49)["l1_zero_step"] is None
     assert ask("penalty", w=0.07, lam=0.1, lr=0.1)["l1_zero_step"] == 7  # floats say 8
+    assert ask("penalty", w=0)["l1_stride"] == 0
     unclipped = ask("penalty", lam=0.12, clip="false", steps=5)
     assert (unclipped["l1_zero_step"], unclipped["l1_final"]) == (None, approx(-0.01))
 

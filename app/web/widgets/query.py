@@ -36,6 +36,29 @@ def typed_values(widget: Widget[Any, Any], given: Iterable[tuple[str, str]]) -> 
     return {n: v for n, v in values.items() if v != "" or widget.defaults[n] is not None}
 
 
+def form_values(widget: Widget[Any, Any], query: str) -> tuple[Typed, dict[str, str]]:
+    """What a form gives, and the rival controls that it only showed."""
+    given = pairs(query)
+    form = dict(given)
+    if "preset" in form:
+        return typed_values(widget, pairs(form["preset"])), {}
+    values = typed_values(widget, given)
+    shown = _set_aside_rivals(widget, values, form["was"]) if "was" in form else {}
+    # An emptied box is a mistake to point out, not a wish for the default.
+    boxes = widget.lists
+    if widget.rivals and values.keys().isdisjoint(widget.rival_defaults):
+        boxes = boxes.union(widget.rival_defaults).difference(shown)
+    return values | {name: "" for name in form if name in boxes and name not in values}, shown
+
+
+def _set_aside_rivals(widget: Widget[Any, Any], values: Typed, before: str) -> dict[str, str]:
+    """A form without JavaScript sends every rival, and what the derived ones held `before`."""
+    was = dict(pairs(before))
+    edited = next((name for name in was if values.get(name, was[name]) != was[name]), None)
+    losers = [name for name in widget.rival_defaults if name != edited] if edited else list(was)
+    return {name: str(values.pop(name)) for name in losers if name in values}
+
+
 def as_text(value: object) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(typed, value))
