@@ -1,5 +1,6 @@
 """Answers and active students, by day and by week, in the instructor's time zone."""
 
+import math
 from datetime import date, datetime, time, timedelta
 from itertools import dropwhile
 
@@ -16,6 +17,7 @@ router = APIRouter()
 
 DAYS = 28
 WEEKS = 40
+_DATES_ON_AN_AXIS = 4  # as many as fit on a phone
 
 
 @router.get("/{lang}/instructor/activity")
@@ -24,13 +26,12 @@ async def show_activity(desk: CurrentDesk) -> Response:
     days = await desk.study(_timeline, desk, today, 1, DAYS)
     weeks = await desk.study(_timeline, desk, today, 7, WEEKS)
     in_use = list(dropwhile(lambda week: not week.answers, weeks))
-    from_today = Message("Days from today ({date})", date=desk.topics.day(today))
     return await desk.page(
         "activity",
         today=days[-1],
         week=weeks[-1],
-        by_day=_chart(days, from_today) if in_use else None,
-        by_week=_chart(in_use, Message("Weeks from now")) if len(in_use) > DAYS // 7 else None,
+        by_day=_chart(desk, days, today, 1) if in_use else None,
+        by_week=_chart(desk, in_use, today, 7) if len(in_use) > DAYS // 7 else None,
     )
 
 
@@ -43,12 +44,15 @@ def _timeline(
     return results.activity(connection, desk.class_id, edges)
 
 
-def _chart(timeline: list[Activity], x_title: Message) -> Chart:
-    periods = list(range(1 - len(timeline), 1))
+def _chart(desk: Desk, timeline: list[Activity], today: date, length: int) -> Chart:
+    """Each period is named by its last day."""
+    ends = (today - timedelta(days=length * ago) for ago in reversed(range(len(timeline))))
+    periods = list(map(desk.topics.short_day, ends))
+    title = Message("Date") if length == 1 else Message("Last day of the week")
     answers = [each.answers for each in timeline]
     students = [each.students for each in timeline]
     return Chart(
-        Axis(x_title, ticks=tuple(periods[:: -1 if len(periods) < 10 else -7])),
+        Axis(title, ticks=tuple(periods[:: -math.ceil(len(periods) / _DATES_ON_AN_AXIS)])),
         _counting(Message("Answers"), max(answers)),
         (
             Series(Message("Answers"), periods, answers, "bars", colour=5),

@@ -1,8 +1,10 @@
 """Gives names and places in the course to the ids that attempts carry."""
 
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from babel.dates import format_skeleton
 from markupsafe import Markup
 
 from app.course.model import PlacedQuestion
@@ -40,6 +42,11 @@ class Topics(Tutor):
 
     def skill(self, skill: str) -> Message | str:
         return self.exercises[skill].title if skill in self.exercises else skill
+
+    def short_day(self, day: date) -> str:
+        """For a chart, which runs left to right whatever the direction of its labels."""
+        mark = "\N{RIGHT-TO-LEFT MARK}" if self.view.language.direction == "rtl" else ""
+        return mark + format_skeleton("MMMd", day, locale=self._locale)
 
     def place(self, placed: PlacedQuestion) -> SectionLink:
         return SectionLink(placed.path, placed.section)

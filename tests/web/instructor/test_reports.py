@@ -139,8 +139,7 @@ def test_activity_is_counted_in_the_instructors_time_zone(instructor, new_studen
         sign_in(instructor, zone=zone)
         day = datetime.now(UTC) + timedelta(hours=hours)
         page = instructor.get("/en/instructor/activity").text
-        assert f"Days from today ({day:%B} {day.day}, {day.year})" in page
-        assert "<tr><td>0</td><td>1</td><td>1</td></tr></tbody>" in page
+        assert f"<tr><td>{day:%b} {day.day}</td><td>1</td><td>1</td></tr></tbody>" in page
 
 
 def test_the_findings_of_check_are_shown(make_client, write_course):
