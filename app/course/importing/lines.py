@@ -48,11 +48,12 @@ class Line:
 
 _MARKS = {
     Shape.RULE: re.compile(r"()(?:[-=_*─━—]\s*){3,}$"),
-    Shape.HEADING: re.compile(r"(#{1,6})\s+(?=\S)"),
+    # "# of weights" is a count.
+    Shape.HEADING: re.compile(r"(?!# of )(#{1,6}(?=\s)|#{2,6}(?=[^\W\d_a-z]))\s*(?=\S)"),
     # "- 0.5 = 1.5" carries on a sum.
     Shape.BULLET: re.compile(r"([•◦▪‣●○・]|[-*](?=\s)(?!\s+[\d.]+\s*(?:[-−+×*/=]|$)))\s*(?=\S)"),
     Shape.NUMBERED: re.compile(
-        r"(\d{1,2}(?:\.\d{1,2})*[.)](?=\s)|\d{1,2}[．）](?!\d)|[(（]\d{1,2}[)）])\s*(?=\S)"
+        r"(\d{1,2}(?:\.\d{1,2})*[.)](?=\s)|\d{1,2}[．）](?!\d)|[(（]\d{1,2}[)）]|[①-⑳])\s*(?=\S)"
     ),
     Shape.OPTION: re.compile(
         r"(\(?(?:[A-Ea-e]|[أابجد]|هـ)[.)](?=\s)|（?[A-EＡ-Ｅアイウエオ][．）])\s*(?=\S)"

@@ -75,7 +75,7 @@ class _Writer:
 
     def _item(self, entry: Entry, opening: Line) -> str:
         indent = "    " if entry.lead.indented and not opening.indented else ""
-        if number := re.fullmatch(r"\D?(\d+)\D", entry.lead.mark):
+        if number := re.fullmatch(r"\D?(\d+)\D?", without_marks(entry.lead.mark)):
             own_mark = entry.lines[-1].shape is not Shape.NUMBERED and self._second
             return f"{indent}{int(number[1])}. {_as_line(self._text(entry, with_mark=own_mark))}"
         return f"{indent}- {_as_line(self._text(entry))}"

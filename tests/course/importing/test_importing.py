@@ -223,3 +223,11 @@ def test_no_text_is_lost_and_the_files_stay_aligned(served, lines):
     typed = "".join([*{x for x in lines if x[:2] == "B."}, *(x for x in lines if x[:2] != "B.")])
     assert not letters(typed) - letters(" ".join(map(shown, lectures)))
     assert len({repr(shape(lecture)) for lecture in lectures}) == 1
+
+
+def test_marks_are_read_as_people_type_them():
+    notes = "##Steps\n##手順\n(1) Measure it.\n①測る。\n(2) Round it.\n②丸める。\n"
+    english, japanese = import_notes(notes + "# of bits is 8.\nビット数は8。\n").files.values()
+    assert "# Steps" in english
+    assert "\\# of bits is 8." in english
+    assert "1. 測る。\n2. 丸める。" in japanese
