@@ -65,3 +65,11 @@ def test_real_notes_are_accessible_and_refresh_on_save(folder, new_page):
         (folder / "ar/notes.md").unlink()
         (folder / "ar/notes.md").write_text("[a](gone.md) Back", "utf-8")
         expect(page.locator("main")).to_contain_text("Back")
+
+
+def test_a_picture_keeps_the_height_it_is_given(new_page, write_course):
+    files = {"en/a.md": '<img src="net.svg" height="20px">', "en/net.svg": PICTURE.format(400)}
+    with serving(write_course(files)) as server:
+        page = new_page(server.url, viewport={"width": 1280, "height": 800})
+        page.goto("/en/lectures/a")
+        expect(page.locator("article img")).to_have_css("width", "200px")
