@@ -15,7 +15,7 @@ from math_core import LatexError
 from app.course.addresses import Addresses
 from app.course.anchors import Anchors, safe_id
 from app.course.elements import Link, finish_elements, with_scrolling_frames
-from app.course.limits import MAX_NESTING
+from app.course.limits import MAX_NESTING, TOO_DEEP
 from app.course.markdown.masking import MARK, Masks
 from app.course.markdown.parser import PARSER
 from app.course.maths.macros import Macro
@@ -61,8 +61,7 @@ class Page:
         for line, message in self.masks.warnings:
             self.report(line, message, "warning")
         if deep := next((t for t in tokens if t.level >= MAX_NESTING - 1 and t.map), None):
-            message = Message("This is nested more than {n} deep.", n=MAX_NESTING)
-            self.report(self.line(deep), message)
+            self.report(self.line(deep), TOO_DEEP)
         return tokens
 
     def html(self, tokens: list[Token]) -> Markup:

@@ -6,9 +6,9 @@ from html import escape
 import nh3
 from markdown_it.common.html_blocks import block_names
 
-from app.course.limits import MAX_NESTING
+from app.course.limits import MAX_NESTING, TOO_DEEP
 from app.course.markdown.code import CODE_CLASSES
-from app.language.messages import InputError, Message
+from app.language.messages import InputError
 
 _MATHML = {
     *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "msub", "msup", "msubsup", "mfrac"),
@@ -95,4 +95,4 @@ def _refuse_deep_nesting(html: str) -> None:
             while opened.pop() != name:
                 pass
         if len(opened) > MAX_NESTING:
-            raise InputError(Message("This is nested more than {n} deep.", n=MAX_NESTING))
+            raise InputError(TOO_DEEP)

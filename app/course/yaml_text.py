@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from app.course.limits import MAX_NESTING, MAX_YAML_CHARACTERS
+from app.course.limits import MAX_NESTING, MAX_YAML_CHARACTERS, TOO_DEEP
 from app.language.messages import InputError, Message
 
 _QUOTED = re.compile(r'((?:^ *|[:-] +|[\[{,] *))("(?:[^"\\]|\\.)*+")(?= *(?:$|[,\]}:#]))', re.M)
@@ -50,4 +50,4 @@ def _check_shape(text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise YamlError(Message("This is nested more than {n} deep.", n=MAX_NESTING))
+            raise YamlError(TOO_DEEP)

@@ -91,17 +91,20 @@ def _runs_in_stretch(shadow: str, start: int, end: int) -> Iterator[Span]:
 def _cuts(shadow: str, start: int, end: int) -> Iterator[Span]:
     """Sentence punctuation outside brackets, and brackets whose partner is outside the stretch."""
     waiting: list[int] = []
-    marks = [mark.span() for mark in _SENTENCE_BREAK.finditer(shadow, start, end)]
+    edges: list[int] = []  # where each outermost pair opens and closes
     for bracket in _BRACKET.finditer(shadow, start, end):
         in_quote = bool(waiting) and shadow[waiting[-1]] == '"'
         if bracket[0] in _OPENERS or (bracket[0] == '"' and not in_quote):
             waiting.append(bracket.start())
         elif waiting:
-            del marks[bisect(marks, (waiting.pop(),)) : bisect(marks, (bracket.start(),))]
+            opening = waiting.pop()
+            edges[bisect(edges, opening) :] = opening, bracket.start()
         else:
             yield bracket.span()
     yield from ((lonely, lonely + 1) for lonely in waiting)
-    yield from marks
+    for mark in _SENTENCE_BREAK.finditer(shadow, start, end):
+        if bisect(edges, mark.start()) % 2 == 0:
+            yield mark.span()
     if gloss := _GLOSS.match(shadow, start, end):
         yield gloss.end(), gloss.end()
 

@@ -9,7 +9,7 @@ from app.course.page import repeated_id
 from app.course.source_file import SourceFile
 from app.language.messages import Message
 
-_INCLUDE = re.compile(r"^ {0,3}(\{%-? *include[^%\n]*%\})", re.MULTILINE)
+_INCLUDE = re.compile(r"^ {0,3}(\{%-? *include(?s:.{0,500}?)%\})", re.MULTILINE)
 
 
 def broken_anchors(course: Course) -> Iterator[Finding]:

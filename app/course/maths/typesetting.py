@@ -6,12 +6,12 @@ from itertools import accumulate
 
 from math_core import LatexToMathML
 
-from app.course.limits import MAX_NESTING
+from app.course.limits import MAX_NESTING, TOO_DEEP
 from app.course.maths.common import COMMON_MACROS
 from app.course.maths.dialect import in_dialect
 from app.course.maths.macros import Macro, Macros
 from app.course.maths.styles import with_classes
-from app.language.messages import InputError, Message
+from app.language.messages import InputError
 
 _COMMENT = re.compile(r"(?<![\\\d])%.*(?=\n)")
 
@@ -41,4 +41,4 @@ def _refuse_deep_nesting(tex: str) -> None:
     """math-core recurses, and a stack overflow there would end the whole server."""
     steps = ((token == "{") - (token == "}") for token in re.findall(r"\\.|[{}]", tex))
     if max(accumulate(steps), default=0) > MAX_NESTING:
-        raise InputError(Message("This is nested more than {n} deep.", n=MAX_NESTING))
+        raise InputError(TOO_DEEP)

@@ -46,8 +46,8 @@ class Found:
         return [*counted[np.argsort(-scores, kind="stable")].tolist(), *rest.tolist()]
 
     def _rarity(self) -> np.ndarray:
-        holding: Numbers = np.count_nonzero(self.in_text, axis=1)
-        return np.log1p((self.in_text.shape[1] - holding + 0.5) / (holding + 0.5))
+        holding = np.count_nonzero(self.in_text, axis=1)
+        return np.asarray(np.log((self.in_text.shape[1] + 1) / (holding + 0.5)))
 
     def _uses(self, passages: Sequence[Passage]) -> np.ndarray:
         """Each further use of a word adds less, and less again in a long passage."""
