@@ -83,6 +83,7 @@ def classroom():
                 time.sleep(0.1)
 
         print(f"first run, with starting a worker: {milliseconds('/api/lab'):.0f} ms")
+        print(f"its page, with compiling the templates: {milliseconds('/en/lab?seed=0'):.0f} ms")
         spread("other bits, page, ms", [milliseconds(f"/en/lab?bits={n}") for n in (1, 4, 6, 8)])
         spread("other bits, JSON, ms", [milliseconds(f"/api/lab?bits={n}") for n in (2, 5, 7)])
         unpruned = [milliseconds(f"/api/lab?sparsity=0&bits={n}") for n in (1, 4, 8)]

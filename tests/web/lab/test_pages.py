@@ -50,7 +50,7 @@ def test_a_wrong_choice_is_marked_and_the_rest_are_kept(client):
     assert page.status_code == 422
     assert 'id="seed-error"' in page.text
     assert 'value="&#34;&gt;&lt;b&gt;"' in page.text
-    assert '<option value="0.935" selected>93.5%' in page.text
+    assert '<option value="0.935" selected dir="ltr">93.5%' in page.text
 
 
 def test_an_experiment_is_judged_on_its_runs(client):
