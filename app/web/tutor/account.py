@@ -15,7 +15,7 @@ router = APIRouter()
 
 @router.get("/{lang}/progress/code")
 async def offer_code(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    return await _ask_student(request, view, visitor, "code", code=None)
+    return await _ask_student(request, view, visitor, "code")
 
 
 @router.post("/{lang}/progress/code")
@@ -49,8 +49,7 @@ async def confirm_sign_out(
 
 @router.post("/{lang}/progress/sign-out")
 async def sign_out(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    await visitor.sign_out()
-    return visitor.remembered(pages.go_to(request, view.url("progress", done="signed-out")))
+    return await _leave(request, view, visitor, "signed-out")
 
 
 @router.get("/{lang}/progress/delete")
@@ -63,17 +62,19 @@ async def confirm_deletion(
 @router.post("/{lang}/progress/delete")
 async def delete(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
     await visitor.write(students.remove)
+    return await _leave(request, view, visitor, "deleted")
+
+
+async def _leave(request: Request, view: View, visitor: Visitor, done: str) -> Response:
     await visitor.sign_out()
-    return visitor.remembered(pages.go_to(request, view.url("progress", done="deleted")))
+    return visitor.remembered(pages.go_to(request, view.url("progress", done=done)))
 
 
-async def _ask_student(
-    request: Request, view: View, visitor: Visitor, name: str, **context: None
-) -> Response:
+async def _ask_student(request: Request, view: View, visitor: Visitor, name: str) -> Response:
     has_code = await visitor.read(students.has_recovery_code)
     if has_code is None:
         return pages.go_to(request, view.url("progress"))
-    return pages.page(request, view, name, status=200, has_code=has_code, **context)
+    return pages.page(request, view, name, has_code=has_code)
 
 
 async def _recovery_form(

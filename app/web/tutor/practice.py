@@ -6,8 +6,7 @@ from app.course.model import Course
 from app.learning.next_step import skill_to_practise
 from app.web.site import CurrentView
 from app.web.tutor import pages, solving
-from app.web.tutor.standing import standing_of
-from app.web.tutor.store import ensure_reachable
+from app.web.tutor.standing import dated_standing, standing_of
 from app.web.tutor.visitor import CurrentVisitor
 
 router = APIRouter()
@@ -20,10 +19,9 @@ def require_skill(course: Course, skill: str) -> None:
 
 @router.get("/{lang}/practice")
 async def list_skills(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    await ensure_reachable(request)
-    progress = (await standing_of(visitor, view.course)).progress
-    suggested = skill_to_practise(progress.mastery) if progress.mastery else None
-    return pages.page(request, view, "practice", progress=progress, suggested=suggested)
+    standing = await dated_standing(visitor, view.course)
+    suggested = skill_to_practise(standing.progress.mastery) if view.course.skills else None
+    return pages.page(request, view, "practice", standing=standing, suggested=suggested)
 
 
 @router.get("/{lang}/practice/{skill}")

@@ -8,7 +8,7 @@ from app.store import problems
 from app.store.database import Connection
 from app.web.site import CurrentView
 from app.web.tutor import pages, solving
-from app.web.tutor.standing import standing_for_review, standing_of
+from app.web.tutor.standing import dated_standing, standing_of
 from app.web.tutor.visitor import CurrentVisitor
 
 router = APIRouter()
@@ -16,7 +16,7 @@ router = APIRouter()
 
 @router.get("/{lang}/review")
 async def show_review(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    standing = await standing_for_review(visitor, view.course)
+    standing = await dated_standing(visitor, view.course)
     return pages.page(request, view, "review", standing=standing, now=visitor.now)
 
 
@@ -24,7 +24,7 @@ async def show_review(request: Request, view: CurrentView, visitor: CurrentVisit
 async def review_next_skill(
     request: Request, view: CurrentView, visitor: CurrentVisitor
 ) -> Response:
-    due = (await standing_for_review(visitor, view.course)).progress.due
+    due = (await dated_standing(visitor, view.course)).progress.due
     if not due:
         return pages.go_to(request, view.url("review"))
     posed = await visitor.enrol_and_write(solving.pose, due[0], "review", visitor.now)

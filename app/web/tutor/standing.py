@@ -45,8 +45,8 @@ async def standing_of(visitor: Visitor, course: Course) -> Standing:
     return await visitor.read(standing, course, visitor.now) or blank_standing(course, visitor.now)
 
 
-async def standing_for_review(visitor: Visitor, course: Course) -> Standing:
-    """An exam that is near makes skills fall due for a newcomer too."""
+async def dated_standing(visitor: Visitor, course: Course) -> Standing:
+    """With the exam's date even for a newcomer, so it always needs the database."""
     if found := await visitor.read(standing, course, visitor.now):
         return found
     day = await store.read(visitor.request, properties.exam_date, course.exam_date)

@@ -8,7 +8,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 from fastapi import FastAPI, Request
 
 from app.language.messages import Message
-from app.store import properties
 from app.store.database import Connection, Database, DiskFull, Unavailable
 from app.web.errors import Refusal
 
@@ -69,7 +68,3 @@ async def write(
 ) -> T:
     with refusing_when_down():
         return await database_of(request).write(query, *args, **kwargs)
-
-
-async def ensure_reachable(request: Request) -> None:
-    await read(request, properties.site_id)

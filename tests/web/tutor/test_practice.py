@@ -130,6 +130,7 @@ def test_every_skill_falls_due_as_the_exam_nears(make_client, write_course):
     newcomers = client.get("/en/review").text
     assert "2 skills are due" in newcomers
     assert "The exam is on" in newcomers
+    assert "The exam is on" in client.get("/en/practice").text
     assert not client.cookies
     assert shown_problem(client, client.post("/en/review").url)["source"] == "review"
     posed = new_problem(client)
