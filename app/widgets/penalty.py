@@ -90,13 +90,17 @@ def _course(factor: Fraction) -> Course:
 def chart(params: PenaltyParams, result: PenaltyResult) -> Chart:
     # An odd stride, so that a path which changes sign at every step is seen to.
     stride = result.steps // _CHART_POINTS | 1
-    steps = sorted({*range(0, result.steps, stride), result.steps, result.l1_zero_step or 0})
+    first = range(min(result.steps, 4))  # L2 can diverge off the chart within one stride
+    steps = sorted(
+        {*first, *range(0, result.steps, stride), result.steps, result.l1_zero_step or 0}
+    )
     exact = params.exact
     l1 = [float(penalties.l1_after(*exact, step, clip=params.clip)) for step in steps]
     l2 = penalties.l2_path(*exact, steps)
     if result.l2_course == "diverges":
         # Stop before it flattens L1 to a line.
-        l2 = [w if w is not None and abs(w) <= 20 * abs(params.w) else None for w in l2]
+        limit = max(20 * max(map(abs, l1)), abs(params.w * result.l2_factor) * 1.01)
+        l2 = [w if w is not None and abs(w) <= limit else None for w in l2]
     return Chart(
         x=Axis(Message("Step number")),
         y=Axis(Message("Weight, w")),

@@ -121,13 +121,15 @@ def test_a_bad_value_is_explained_and_kept(any_page):
     kmeans.shows("centroids", "−1 0 1.5 2.01")
 
 
-@pytest.mark.parametrize("query", ["ratio=4", "ratio=4&count=x"])
-def test_mending_a_mistake_brings_the_same_setting_back(any_page, query):
+@pytest.mark.parametrize(
+    ("query", "kept"), [("ratio=4", "25"), ("ratio=4&count=x", "25"), ("count=x", "20")]
+)
+def test_mending_a_mistake_brings_the_same_setting_back(any_page, query, kept):
     sparsity = Widget(any_page, f"/en/widgets/sparsity?{query}", "sparsity")
     sparsity.set("count", "0")
     expect(sparsity.root.locator(".error:not(:empty)")).to_have_text("Use 1 or more.")
     sparsity.set("count", "100")
-    sparsity.shows("kept", "25")
+    sparsity.shows("kept", kept)
 
 
 def test_a_whole_matrix_can_be_pasted_into_one_cell(any_page):
@@ -153,6 +155,17 @@ def test_a_fast_drag_over_a_slow_link_ends_on_the_last_position(page):
     page.mouse.up()
     expect(storage.control("bits")).to_have_value("5")
     storage.shows("total_bits", "1,104")
+
+
+def test_touch_and_the_keyboard_work_the_stepper(new_page, server):
+    page = new_page(server.url, has_touch=True, is_mobile=True)
+    kmeans = Widget(page, "/ar/widgets/kmeans?step=0", "kmeans")
+    kmeans.control("bits").tap(position={"x": 5, "y": 22})
+    kmeans.shows("ratio", "6.4")
+    kmeans.root.locator('[data-move="1"]').press("Enter")
+    expect(kmeans.root.locator(".stepper > span")).to_contain_text("1 /")
+    page.keyboard.press("Space")  # the focus has stayed on the button
+    expect(kmeans.root.locator(".stepper > span")).to_contain_text("2 /")
 
 
 def test_quick_presses_each_take_a_step(page):

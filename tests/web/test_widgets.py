@@ -31,6 +31,10 @@ AWKWARD = [
 ]
 
 
+def figure_in(html):
+    return json.loads(unescape(re.search("data-figure='(.*?)'", html)[1]))
+
+
 def fragment_address(page):
     return re.search(r'hx-get="([^"]+)"', page.text)[1]
 
@@ -121,11 +125,16 @@ def test_the_centroids_markers_never_overlap(client, weights):
 
 def test_an_error_of_zero_is_in_the_table_and_explained(client):
     page = client.get("/en/widgets/storage").text
-    figure = json.loads(unescape(re.search("data-figure='(.*?)'", page)[1]))
-    assert figure["data"][2]["y"][3:] == [None] * 5
+    assert figure_in(page)["data"][2]["y"][3:] == [None] * 5
     assert "<td>8</td><td>0</td></tr>" in page
     assert "From N = 4," in page
     assert "From N" not in client.get("/en/widgets/storage?count=257").text
+
+
+@pytest.mark.parametrize("query", ["lr=110", "lr=900&steps=10000", "lr=1000&lam=1000"])
+def test_a_diverging_path_is_seen_to_diverge(client, query):
+    path = figure_in(client.get(f"/en/widgets/penalty?{query}").text)["data"][1]["y"]
+    assert path[1] < -path[0] < 0
 
 
 def test_the_huffman_trees_leaves_show_their_counts(client):
@@ -150,5 +159,4 @@ def test_a_huge_query_is_refused(client):
 
 @pytest.mark.parametrize("name", [name for name, widget in WIDGETS.items() if widget.chart])
 def test_plotly_accepts_the_whole_figure(client, name, lang):
-    figure = re.search("data-figure='(.*?)'", client.get(f"/{lang}/widgets/{name}").text)[1]
-    assert len(go.Figure(json.loads(unescape(figure))).data) >= 2
+    assert len(go.Figure(figure_in(client.get(f"/{lang}/widgets/{name}").text)).data) >= 2

@@ -56,7 +56,7 @@ def _set_aside_rivals(widget: Widget[Any, Any], values: Typed, before: str) -> d
     was = dict(pairs(before))
     edited = next((name for name in was if values.get(name, was[name]) != was[name]), None)
     losers = [name for name in widget.rival_defaults if name != edited] if edited else list(was)
-    return {name: str(values.pop(name)) for name in losers if name in values}
+    return {name: str(values.pop(name, "")) for name in losers}
 
 
 def as_text(value: object) -> str:
