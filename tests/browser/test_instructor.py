@@ -122,4 +122,5 @@ def test_the_link_is_copied_and_days_follow_the_browser(new_page, taught):
     assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#join-link")
     page.goto("/en/instructor/activity")
     expect(page.locator("#by-day .main-svg").first).to_be_visible()
+    expect(page.locator("#by-day .xtick text")).to_have_text([re.compile(r"^\w{3} \d+$")] * 3)
     expect(page.locator("main")).to_contain_text("Asia/Tokyo")

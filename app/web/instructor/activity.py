@@ -17,7 +17,7 @@ router = APIRouter()
 
 DAYS = 28
 WEEKS = 40
-_DATES_ON_AN_AXIS = 4  # as many as fit on a phone
+_DATES_ON_AN_AXIS = 3  # as many as fit on a phone
 
 
 @router.get("/{lang}/instructor/activity")

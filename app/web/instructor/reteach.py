@@ -19,7 +19,7 @@ _WORTH_SHOWING_BELOW = 0.8  # right at the first try
 
 @router.get("/{lang}/instructor")
 async def show_what_to_reteach(desk: CurrentDesk) -> Response:
-    return await desk.page("reteach", **await desk.study(_report, desk))
+    return await desk.page("reteach", enough=ENOUGH_FOR_SHARES, **await desk.study(_report, desk))
 
 
 def _report(connection: Connection, desk: Desk) -> dict[str, Any]:

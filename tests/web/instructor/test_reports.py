@@ -133,6 +133,16 @@ def test_a_simulated_class_reveals_its_one_bad_translation(make_client):
     assert listed(order="quietest")[0] == "59"
 
 
+def test_a_small_class_is_told_when_its_weakest_skills_will_appear(instructor, new_student):
+    for _ in range(4):
+        answer(new_student(), WRONG)
+    assert "who have answered reaches 5" in instructor.get("/en/instructor").text
+    answer(new_student(), WRONG)
+    page = instructor.get("/en/instructor").text
+    assert "Weakest skills" in page
+    assert "reaches 5" not in page
+
+
 def test_activity_is_counted_in_the_instructors_time_zone(instructor, new_student):
     answer(new_student(), RIGHT)
     for zone, hours in (("Pacific/Kiritimati", 14), ("Pacific/Pago_Pago", -11)):
