@@ -39,9 +39,14 @@ def _best_starts(ordered: Floats, clusters: int) -> Indices:
     if edges.size - 1 <= clusters:
         return edges[:-1]
     begins = _stretch_begins(edges.size)
-    # A cluster's squared error is the sum of squares, the same for any split, less this gain.
-    sums = np.concatenate(([0], (ordered - ordered[ordered.size // 2]).cumsum()))[edges]
-    gains = (sums - sums[begins]) ** 2 / np.maximum(edges - edges[begins], 1)
+    # Minus each stretch's squared error. It is measured from the stretch's own last cell, since
+    # sums over the whole layer would lose small weights beside a huge one.
+    sizes = edges[1:] - edges[:-1]
+    means = np.add.reduceat(ordered, edges[:-1]) / sizes
+    offsets = means[begins] - means[begins[0]]
+    shares = sizes[begins]
+    moments = shares * offsets
+    gains = moments.cumsum(0) ** 2 / shares.cumsum(0) - (moments * offsets).cumsum(0)
     best = [np.full(edges.size, -np.inf)]
     best[0][0] = 0
     for _ in range(clusters - 1):

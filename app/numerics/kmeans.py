@@ -12,6 +12,7 @@ Indices = NDArray[np.intp]
 Start = Literal["linear", "quantile", "random"]
 
 MAX_UPDATES = 100
+_JUST_OVER_HALF = 0.5 + 1e-11
 
 
 class State(NamedTuple):
@@ -36,7 +37,9 @@ def starting_centroids(weights: Floats, clusters: int, start: Start, seed: int =
 
 def assign(weights: Floats, centroids: Floats) -> Indices:
     """Each weight's nearest centroid; the lower one on a tie."""
-    return ((centroids[:-1] + centroids[1:]) / 2).searchsorted(weights)
+    lower = centroids[:-1]
+    # In floats the middle of 0.1 and 0.7 falls just short of 0.4, so each middle is nudged up.
+    return (lower + (centroids[1:] - lower) * _JUST_OVER_HALF).searchsorted(weights)
 
 
 def update(weights: Floats, centroids: Floats, indices: Indices) -> State:

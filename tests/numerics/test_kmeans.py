@@ -69,3 +69,14 @@ def test_every_start_on_the_lecture_matrix_fills_all_four_clusters():
     for start in list(combinations(sorted(WEIGHTS), 4))[::7]:
         *_, last = lloyd(MATRIX, np.array(start))
         assert len(set(last.indices)) == 4
+
+
+@given(st.integers(-300, 300), st.integers(1, 300))
+def test_a_tie_between_decimals_goes_to_the_lower_centroid(middle, distance):
+    centroids = np.array([middle - distance, middle + distance]) / 100
+    assert assign(np.array([middle / 100]), centroids).tolist() == [0]
+
+
+def test_a_huge_weight_does_not_blur_the_best_codebook_of_tiny_ones():
+    tiny = np.array([23, 26, 47, 53, 70, 79, 80, 97]) * 1e-5
+    assert best_mse(np.append(tiny, [1e6] * 8), 8) == pytest.approx(3.125e-12, rel=1e-6)
