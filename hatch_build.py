@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 ROOT = Path(__file__).parent
 PACKAGES = ROOT / "node_modules"
 VENDOR = ROOT / "static" / "vendor"
-CHART_STYLES = ROOT / "app" / "web" / "chart_styles.py"
+CHART_STYLES = ROOT / "app" / "web" / "rendering" / "chart_styles.py"
 STAMP = VENDOR / "built-from.txt"
 
 SCRIPTS = {

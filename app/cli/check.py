@@ -71,7 +71,7 @@ def messages(
     course: OwnCourse, lang: Annotated[str, typer.Argument(help="A code, such as fr or pt-BR.")]
 ) -> None:
     """Write the site's own words to COURSE/LANG/messages.po, to be translated."""
-    from app.course.messages_file import FILE, messages_template, read_messages
+    from app.course.files.messages_file import FILE, messages_template, read_messages
     from app.course.model import Finding
     from app.course.report import as_line
     from app.language.languages import is_language

@@ -5,18 +5,24 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from app.course import glossary, messages_file
-from app.course.addresses import Addresses, by_spelling
-from app.course.anchors import safe_id
 from app.course.blocks.question import unknown_skill
-from app.course.configuration import Configuration, ConfigurationFile, default_title
-from app.course.fallback import as_fallback
-from app.course.inventory import Inventory, natural_order, printable, read_text, take_inventory
+from app.course.files import glossary, messages_file
+from app.course.files.configuration import Configuration, ConfigurationFile, default_title
+from app.course.files.fallback import as_fallback
+from app.course.files.inventory import (
+    Inventory,
+    natural_order,
+    printable,
+    read_text,
+    take_inventory,
+)
+from app.course.files.skimming import Text, read_source
+from app.course.files.source_file import SourceFile
 from app.course.maths.macros import Macro, definitions_in
 from app.course.model import Course, Finding, Lecture
-from app.course.page import Surroundings
-from app.course.skimming import Text, read_source
-from app.course.source_file import SourceFile
+from app.course.pages.addresses import Addresses, by_spelling
+from app.course.pages.anchors import safe_id
+from app.course.pages.page import Surroundings
 from app.exercises.registry import EXERCISES
 from app.language.messages import InputError, Message
 

@@ -13,7 +13,7 @@ from app.charts import Chart
 from app.language.messages import Message
 
 if TYPE_CHECKING:
-    from app.course.source_file import SourceFile
+    from app.course.files.source_file import SourceFile
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from starlette_compress import CompressMiddleware
 from app.course.loading import load_course
 from app.settings import Settings
 from app.web import authoring, instructor, lab, lookup, preference, reading, tutor
-from app.web.assets import static_files
 from app.web.errors import on_crash, on_http_error
+from app.web.rendering.assets import static_files
 from app.web.security import Security
 from app.web.site import Site
 from app.web.validation import on_invalid_request

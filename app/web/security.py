@@ -7,8 +7,8 @@ from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.web.assets import core_styles
 from app.web.errors import error_response
+from app.web.rendering.assets import core_styles
 
 _SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 _FRAMEABLE = "bonsai.frameable"

@@ -14,9 +14,9 @@ from app.language.languages import language
 from app.language.messages import Message, Plural
 from app.language.translator import Translator, built_in_translator
 from app.settings import Settings
-from app.web import assets
-from app.web.figures import draw
-from app.web.templating import Templates
+from app.web.rendering import assets
+from app.web.rendering.figures import draw
+from app.web.rendering.templating import Templates
 
 _CACHE_BYTES = 3 * 1024 * 1024
 

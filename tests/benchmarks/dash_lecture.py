@@ -12,7 +12,7 @@ from dash import Dash, Input, Output, dcc, html
 
 from app.language.translator import built_in_translator
 from app.resources import BUILT_IN_COURSE
-from app.web.figures import draw
+from app.web.rendering.figures import draw
 from app.widgets.kmeans import KMEANS
 from app.widgets.storage import STORAGE
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.course import limits
 from app.course.blocks.callout import KINDS
 from app.course.checks import check_course
-from app.course.configuration import Configuration
+from app.course.files.configuration import Configuration
 from app.course.loading import load_course
 from app.widgets.registry import WIDGETS
 

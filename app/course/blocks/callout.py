@@ -3,7 +3,7 @@
 from markdown_it.token import Token
 
 from app.course.model import Callout
-from app.course.page import Page
+from app.course.pages.page import Page
 from app.language.messages import Message
 
 KINDS = (

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from markupsafe import Markup
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.course.configuration import unusable
-from app.course.page import Page
+from app.course.files.configuration import unusable
+from app.course.pages.page import Page
 from app.language.messages import InputError, Message
 
 Model = TypeVar("Model", bound=BaseModel)

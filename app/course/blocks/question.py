@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from markdown_it.token import Token
 
-from app.course.configuration import unusable
+from app.course.files.configuration import unusable
 from app.course.markdown.parser import siblings
 from app.course.model import Option, Question
-from app.course.page import Page
+from app.course.pages.page import Page
 from app.exercises.misconceptions import MISCONCEPTIONS
 from app.exercises.registry import EXERCISES
 from app.language.messages import InputError, Message

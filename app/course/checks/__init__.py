@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.course.checks.drift import drift
 from app.course.checks.references import broken_anchors, repeated_questions, unshown_includes
 from app.course.checks.stamps import stale_sections
-from app.course.inventory import natural_order
+from app.course.files.inventory import natural_order
 from app.course.model import Course, Finding
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from app.course.checks.facts import Fact, formulas, numbers
 from app.course.checks.passages import Passage, passages
+from app.course.files.source_file import SourceFile
 from app.course.model import Block, Finding, Plot, WidgetSlot
-from app.course.sections import Parsed
-from app.course.source_file import SourceFile
+from app.course.pages.sections import Parsed
 from app.language.messages import Message
 
 Drift = Iterator[tuple[int, Message]]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from app.course.files.source_file import SourceFile
 from app.course.markdown.masking import Formula, Masks
-from app.course.source_file import SourceFile
 
 
 @dataclass(frozen=True, slots=True)

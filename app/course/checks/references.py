@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from app.course.files.source_file import SourceFile
 from app.course.model import Course, Finding
-from app.course.page import repeated_id
-from app.course.source_file import SourceFile
+from app.course.pages.page import repeated_id
 from app.language.messages import Message
 
 _INCLUDE = re.compile(r"^ {0,3}(\{%-? *include(?s:.{0,500}?)%\})", re.MULTILINE)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from pydantic import TypeAdapter, ValidationError
 
 from app.course.checks.passages import passages
+from app.course.files.source_file import SourceFile
 from app.course.model import Course, Finding
-from app.course.source_file import SourceFile
 from app.language.messages import InputError, Message
 
 FILE = "translated.json"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from app.course.anchors import Anchors, slug
 from app.course.importing.lines import Line, Shape
 from app.course.importing.outline import Block
 from app.course.importing.twins import Entry
+from app.course.pages.anchors import Anchors, slug
 from app.language.folding import without_marks
 
 _MISSING = "…"

@@ -5,7 +5,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.staticfiles import StaticFiles
 
-from app.course.inventory import MEDIA
+from app.course.files.inventory import MEDIA
 from app.web.site import CurrentSite
 
 router = APIRouter(include_in_schema=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI, HTTPException, Request
 from fastapi.responses import PlainTextResponse
 
-from app.course.inventory import MEDIA
+from app.course.files.inventory import MEDIA
 from app.course.loading import load_course
 from app.course.model import Course, Finding
 from app.course.report import as_line

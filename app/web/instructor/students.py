@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Path, Response
 
-from app.course.inventory import natural_order
+from app.course.files.inventory import natural_order
 from app.language.folding import fold
 from app.language.messages import Message
 from app.learning import cohort

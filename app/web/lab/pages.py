@@ -16,7 +16,7 @@ from app.language.messages import Message
 from app.web.lab import presenting
 from app.web.lab.access import QUEUE_FULL, RETRY_LATER, LabPool, new_ticket
 from app.web.site import CurrentView
-from app.web.validation import explain
+from app.web.validation import explain, first_errors
 from app.web.view import View
 
 # Long enough that a change of bits is answered at once, short enough to keep the bar moving.
@@ -129,7 +129,7 @@ def _read_recipe(given: dict[str, str]) -> tuple[Recipe, dict[str, Message]]:
     try:
         return Recipe.model_validate(given), {}
     except ValidationError as invalid:
-        errors = {str(error["loc"][0]): explain(error) for error in invalid.errors()}
+        errors = {name: explain(error) for name, error in first_errors(invalid).items()}
     usable = {name: value for name, value in given.items() if name not in errors}
     return Recipe.model_validate(usable), errors
 

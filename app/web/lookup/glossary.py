@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from app.course.glossary_entries import entries
+from app.course.study.glossary_entries import entries
 from app.web.site import CurrentView
 
 router = APIRouter()

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
-from app.course.glossary_entries import entry_named
 from app.course.search.index import PAGE_SIZE, Results
 from app.course.search.query import LONGEST_QUERY, read_query
+from app.course.study.glossary_entries import entry_named
 from app.language.messages import InputError
 from app.web.lookup.worker import CurrentWorker, Worker
 from app.web.site import CurrentView

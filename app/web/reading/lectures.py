@@ -10,8 +10,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from app.course.model import Lecture
-from app.course.pairing import side_by_side
-from app.course.terms import mark_terms
+from app.course.study.pairing import side_by_side
+from app.course.study.terms import mark_terms
 from app.web.reading.slots import Slots
 from app.web.site import site_of, view_of
 from app.web.view import View

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from app.course.deferred import DeferredSequence
+from app.course.files.deferred import DeferredSequence
 from app.course.model import Lecture
 
 

@@ -1,5 +1,5 @@
 from app.course.loading import load_course
-from app.course.pairing import side_by_side
+from app.course.study.pairing import side_by_side
 
 
 def rows(write_course, english, japanese):

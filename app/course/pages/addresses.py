@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from app.course.anchors import safe_id
-from app.course.inventory import name_key
+from app.course.files.inventory import name_key
+from app.course.pages.anchors import safe_id
 
 SITE_PAGES = ("", "practice", "review", "exam", "progress", "lab", "glossary", "revision", "search")
 

@@ -4,7 +4,7 @@ import pytest
 from markupsafe import Markup
 
 from app.course.model import Callout, Lecture, Prose, Section, Term
-from app.course.terms import mark_terms
+from app.course.study.terms import mark_terms
 
 TERMS = tuple(
     Term(name, name, tuple(also), Markup('<p>See <a href="/x">this</a> centroid.</p>'))

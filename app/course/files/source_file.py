@@ -4,13 +4,13 @@ import logging
 import re
 from pathlib import PurePosixPath
 
-from app.course.deferred import Deferred, DeferredSequence
+from app.course.files.deferred import Deferred, DeferredSequence
+from app.course.files.skimming import Text
 from app.course.markdown.attributes import split_attributes
 from app.course.model import Finding, Lecture
-from app.course.page import Page, Surroundings
+from app.course.pages.page import Page, Surroundings
+from app.course.pages.sections import Parsed, SectionBuilder
 from app.course.plain_text import plain_text
-from app.course.sections import Parsed, SectionBuilder
-from app.course.skimming import Text
 from app.language.messages import Message
 
 

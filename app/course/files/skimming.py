@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.course.front_matter import FrontMatter, split_front_matter
-from app.course.inventory import read_text
+from app.course.files.front_matter import FrontMatter, split_front_matter
+from app.course.files.inventory import read_text
 from app.course.markdown.masking import HIDDEN
 from app.course.markdown.site_tags import with_site_blocks_as_markdown
 

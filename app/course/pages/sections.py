@@ -8,7 +8,6 @@ from typing import Any
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from app.course.anchors import safe_id, slug
 from app.course.blocks import QUESTIONS, is_interactive
 from app.course.blocks.callout import read_callout
 from app.course.blocks.chart import read_chart
@@ -16,13 +15,14 @@ from app.course.blocks.diagram import read_diagram
 from app.course.blocks.fence import Fence, overlaid
 from app.course.blocks.question import read_question
 from app.course.blocks.widget import read_widget
-from app.course.elements import Link
-from app.course.grouping import top_level_blocks
+from app.course.files.skimming import RAW_H1
 from app.course.markdown.attributes import split_attributes
 from app.course.model import Block, Finding, Prose, Question, Section
-from app.course.page import Page, repeated_id
+from app.course.pages.anchors import safe_id, slug
+from app.course.pages.elements import Link
+from app.course.pages.grouping import top_level_blocks
+from app.course.pages.page import Page, repeated_id
 from app.course.plain_text import plain_text
-from app.course.skimming import RAW_H1
 from app.course.yaml_text import YamlError, read_yaml
 from app.language.messages import InputError, Message
 

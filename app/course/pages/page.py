@@ -12,16 +12,16 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from math_core import LatexError
 
-from app.course.addresses import Addresses
-from app.course.anchors import Anchors, safe_id
-from app.course.elements import Link, finish_elements, with_scrolling_frames
 from app.course.limits import MAX_NESTING, TOO_DEEP
 from app.course.markdown.masking import MARK, Masks
 from app.course.markdown.parser import PARSER
 from app.course.maths.macros import Macro
 from app.course.maths.typesetting import Typesetter
 from app.course.model import Finding
-from app.course.sanitising import sanitise
+from app.course.pages.addresses import Addresses
+from app.course.pages.anchors import Anchors, safe_id
+from app.course.pages.elements import Link, finish_elements, with_scrolling_frames
+from app.course.pages.sanitising import sanitise
 from app.language.direction import isolate_ltr
 from app.language.languages import language
 from app.language.messages import InputError, Message

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from html import escape, unescape
 from typing import TYPE_CHECKING
 
-from app.course.addresses import Target, is_elsewhere
 from app.course.markdown.site_tags import SITE_TAG
+from app.course.pages.addresses import Target, is_elsewhere
 from app.language.messages import Message
 
 if TYPE_CHECKING:
-    from app.course.page import Page
+    from app.course.pages.page import Page
 
 _TAG = re.compile(r'<(a|img|video|audio|source|\w+(?=[^>]* id="))\b([^>]*)>|</a>')
 _ATTRIBUTE = re.compile(r' ([\w-]+)="([^"]*)"')

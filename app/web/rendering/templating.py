@@ -12,7 +12,7 @@ from app.language import formatting
 from app.language.direction import isolate_ltr
 from app.language.languages import language
 from app.resources import TEMPLATES
-from app.web import matrices
+from app.web.rendering import matrices
 
 
 class TranslateOnce(Extension):

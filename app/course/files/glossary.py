@@ -4,9 +4,9 @@ import re
 
 from markupsafe import Markup
 
+from app.course.files.skimming import Text
+from app.course.files.source_file import SourceFile
 from app.course.model import Callout, Prose, Term
-from app.course.skimming import Text
-from app.course.source_file import SourceFile
 
 PATH = "glossary"
 

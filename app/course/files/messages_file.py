@@ -8,7 +8,7 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
-from app.course.inventory import read_text
+from app.course.files.inventory import read_text
 from app.course.model import Finding
 from app.language.catalogue import built_in_files, messages_in_use, read_catalogue
 from app.language.messages import InputError, Message

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.course.inventory import printable, read_text
+from app.course.files.inventory import printable, read_text
 from app.course.model import Finding
 from app.course.yaml_text import read_yaml
 from app.language.messages import InputError, Message

@@ -1,0 +1,1 @@
+"""Finding, reading and caching the files of a course folder."""

@@ -1,0 +1,1 @@
+"""From one file's markdown to its sections of finished HTML."""

@@ -1,0 +1,1 @@
+"""What is derived from parsed lectures for the reader."""

@@ -1,0 +1,1 @@
+"""Templates, static files and figures: what every page is made with."""
