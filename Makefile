@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-BUILD_INPUTS := pyproject.toml constraints.txt package-lock.json hatch_build.py app/web/rendering/chart_styles.py app/web/rendering/chart_styles.py
+BUILD_INPUTS := pyproject.toml constraints.txt package-lock.json hatch_build.py app/web/rendering/chart_styles.py
 AXE := node_modules/axe-core/axe.min.js
 
 .PHONY: run test lint bench pins browser

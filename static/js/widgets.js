@@ -4,6 +4,7 @@ const TYPING_PAUSE = 350;
 const IDLE = 120;
 const RETRY = 4000;
 const MOST_KEPT = 200;
+const FEW_POSITIONS = 8; // once such a slider is in use, all of them are fetched ahead
 const LONGEST_REMEMBERED = 2500; // characters; the server would refuse a page with much more
 const CONTROLS = ":is(input, select)";
 
@@ -55,7 +56,9 @@ function prefetch(form, inUse) {
   for (const button of form.querySelectorAll('[data-move="1"]:not([aria-disabled])'))
     fetchAhead(button, button.value);
   for (const slider of form.querySelectorAll('[type="range"]:not([step="any"])')) {
-    for (const distance of slider === inUse ? [1, -1, 2, -2] : [1, -1]) {
+    const positions = (slider.max - slider.min) / slider.step + 1;
+    const reach = slider !== inUse ? 1 : positions <= FEW_POSITIONS ? positions - 1 : 2;
+    for (const distance of Array.from({ length: reach }, (_, n) => [n + 1, -n - 1]).flat()) {
       const moved = slider.cloneNode();
       moved.value = slider.value;
       moved.stepUp(distance);

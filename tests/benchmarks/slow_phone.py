@@ -72,8 +72,8 @@ def visit(browser, url, selectors):
             page.keyboard.press(key)
             return page.evaluate("move")
 
-        steps = [press("ArrowRight") for _ in range(3)]  # 3, 4 and 5 bits
-        jump = press("End")  # 8 bits, which is not next to any position so far
+        jump = press("End")  # from 2 bits to 8, before anything but 1 and 3 is prefetched
+        steps = [press("ArrowLeft") for _ in range(3)]
     return {
         "Text readable, cold (ms)": text,
         "First chart, cold (ms)": chart,

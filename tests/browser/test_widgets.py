@@ -327,3 +327,13 @@ def test_a_refusal_is_not_called_a_lost_connection(page):
     expect(page.locator("#notice")).to_contain_text("too long")
     expect(huffman.root).to_contain_class("stale")
     expect(huffman.root.locator(".widget-stale")).to_be_hidden()
+
+
+def test_a_short_slider_in_use_is_fetched_whole(page):
+    storage = Widget(page, "/en/widgets/storage", "storage")
+    with page.expect_request_finished(lambda request: "bits=8" in request.url):
+        storage.control("bits").press("ArrowRight")
+    page.context.set_offline(True)
+    storage.control("bits").press("End")
+    storage.shows("total_bits", "8,320")
+    expect(storage.root.locator(".widget-stale")).to_be_hidden()
