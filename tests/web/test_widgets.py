@@ -45,7 +45,9 @@ def test_any_input_gives_a_result_or_a_message(client, name):
     fields = list(WIDGETS[name].defaults)
     fragment = fragment_address(client.get(f"/ar/widgets/{name}"))
     for _ in range(120):
-        query = urlencode({f: rng.choice(AWKWARD) for f in rng.sample(fields, rng.randint(1, 2))})
+        query = urlencode(
+            {f: rng.choice(AWKWARD) for f in rng.choices(fields, k=rng.randint(1, 2))}
+        )
         data, html = client.get(f"/api/widgets/{name}?{query}"), client.get(f"{fragment}?{query}")
         assert {data.status_code, html.status_code} <= {200, 422}, query
         assert '"><b>&' not in html.text
