@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException as StarletteException
 
 from app.language.messages import Message
+from app.web.incoming import is_htmx
 from app.web.preference import preferred_view
 from app.web.site import site_of
 
@@ -33,7 +34,7 @@ def error_response(request: Request, status: int, message: Message | None = None
     view = site.views.get("".join(first_segment)) or preferred_view(request)
     if first_segment == ["api"]:
         return JSONResponse({"detail": view.translator.text(message)}, status)
-    if "hx-request" in request.headers:
+    if is_htmx(request):
         # static/js/connection.js shows it and leaves the page, with whatever was typed, as it is.
         return HTMLResponse(view.translator.html(message), status, {"Bonsai-Notice": "error"})
     return view.page(request, "error.html", status=status, code=status, message=message, here="")

@@ -4,6 +4,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse
 
 from app.language.languages import best_language
+from app.web.cookies import set_cookie
+from app.web.incoming import raw_query
 from app.web.site import CurrentView, site_of
 from app.web.view import View
 
@@ -31,14 +33,7 @@ async def go_to_preferred_home(request: Request) -> RedirectResponse:
 @router.get("/language/{lang}/{page:path}")
 async def switch_language(request: Request, view: CurrentView, page: str) -> RedirectResponse:
     """Only the toggle leads here, so merely reading sets no cookie."""
-    query = request.scope["query_string"].decode("latin-1")
+    query = raw_query(request)
     response = RedirectResponse(view.url(page) + (f"?{query}" if query else ""), 302)
-    response.set_cookie(
-        COOKIE,
-        view.language.code,
-        max_age=_A_YEAR,
-        path=view.site_url(""),
-        secure=request.url.scheme == "https",
-        httponly=True,
-    )
+    set_cookie(request, response, COOKIE, view.language.code, _A_YEAR)
     return response

@@ -14,6 +14,7 @@ from app.language.languages import language
 from app.language.messages import Message, Plural
 from app.language.translator import Translator, built_in_translator
 from app.settings import Settings
+from app.web.incoming import raw_query
 from app.web.rendering import assets
 from app.web.rendering.figures import draw
 from app.web.rendering.templating import Templates
@@ -58,7 +59,7 @@ class View:
         """A whole page. `here` is its address after the language, for the language toggle."""
         path = request.scope["path"].removeprefix(self.settings.root_path)
         here = quote(path.removeprefix(f"/{self.language.code}").lstrip("/"))
-        query = request.scope["query_string"].decode("latin-1")
+        query = raw_query(request)
         context.setdefault("here", f"{here}?{query}" if query else here)
         return HTMLResponse(self.fragment(template, **context), status)
 

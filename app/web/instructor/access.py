@@ -9,20 +9,19 @@ from app.language.messages import Message
 from app.store import logins, passwords, properties, throttle
 from app.store.database import Connection
 from app.store.logins import Login
+from app.web.cookies import set_cookie, tokens_under
 from app.web.errors import Refusal
+from app.web.incoming import is_htmx
 from app.web.instructor.gate import gate_of
 from app.web.site import CurrentView
 from app.web.tutor import store
-from app.web.tutor.pages import is_htmx
-from app.web.view import View
 
 COOKIE_PREFIX = "bonsai-instructor-"
 
 
 async def last_login(request: Request) -> Login | None:
     """This browser's, which may have ended."""
-    # Other courses on this host send theirs too, but only ours is in our database.
-    tokens = [token for name, token in request.cookies.items() if name.startswith(COOKIE_PREFIX)]
+    tokens = tokens_under(request, COOKIE_PREFIX)
     if not tokens:
         return None
     with store.refusing_when_down():
@@ -43,7 +42,6 @@ async def check_password(request: Request, password: str, earlier: Login | None)
 
 async def begin_login(
     request: Request,
-    view: View,
     response: Response,
     *,
     password_hash: str,
@@ -59,13 +57,7 @@ async def begin_login(
         return COOKIE_PREFIX + properties.site_id(connection), token
 
     if cookie := await store.write(request, begin):
-        response.set_cookie(
-            *cookie,
-            max_age=int(logins.REMEMBERED.total_seconds()),
-            path=view.site_url(""),
-            secure=request.url.scheme == "https",
-            httponly=True,
-        )
+        set_cookie(request, response, *cookie, int(logins.REMEMBERED.total_seconds()))
     return response
 
 

@@ -45,7 +45,6 @@ async def sign_in(
         return page
     return await access.begin_login(
         request,
-        view,
         _onward(view, then),
         password_hash=password_hash,
         earlier=earlier,

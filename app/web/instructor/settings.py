@@ -61,7 +61,6 @@ async def change_password(
         new_hash = await gate.replace(old_hash, new)
     return await access.begin_login(
         desk.request,
-        desk.view,
         desk.go_to("settings", saved="password"),
         password_hash=new_hash or "",
         earlier=desk.login,

@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse
 from app.course.model import Lecture
 from app.course.study.pairing import side_by_side
 from app.course.study.terms import mark_terms
+from app.web.incoming import raw_query
 from app.web.reading.slots import Slots
 from app.web.site import site_of, view_of
 from app.web.view import View
@@ -27,7 +28,7 @@ async def lecture_page(request: Request) -> Response:
     headers = {"Cache-Control": "no-cache", "ETag": f'W/"{view.version}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
-    query = request.scope["query_string"].decode("latin-1")
+    query = raw_query(request)
     if (page := view.rendered.get((request.scope["path"], query))) is None:
         page = await run_in_threadpool(_render, request, view, path, query)
         with suppress(ValueError):  # larger than the whole cache

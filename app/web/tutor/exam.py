@@ -9,6 +9,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from app.learning.exam import time_allowed, time_left
 from app.store import exams
 from app.web.errors import Refusal
+from app.web.incoming import is_htmx
 from app.web.site import CurrentView
 from app.web.tutor import pages, sitting
 from app.web.tutor.sitting import Sitting
@@ -79,9 +80,9 @@ async def save_exam(
         return await pages.unsaved(request, view, refusal)
     if found is None:
         raise Refusal(404, NOT_YOURS)
-    if found.exam.finished_at or not (hand_in or pages.is_htmx(request)):
+    if found.exam.finished_at or not (hand_in or is_htmx(request)):
         return pages.go_to(request, view.url(f"exam/{exam_id}"))
-    if pages.is_htmx(request):
+    if is_htmx(request):
         shown = {number: as_draft(text) for number, text in typed.items()}
         return pages.fragment(
             view, "exam_saved", sitting=found, held_back=hand_in, shown=shown, edited=edited

@@ -11,6 +11,7 @@ from app.exercises.contract import SectionLink, WidgetLink
 from app.exercises.misconceptions import MISCONCEPTIONS
 from app.exercises.registry import EXERCISES
 from app.language.messages import Message
+from app.web.incoming import is_htmx
 from app.web.tutor.store import StoreDown
 from app.web.tutor.typesetting import unbroken
 from app.web.view import View
@@ -24,10 +25,6 @@ def page(
 
 def fragment(view: View, name: str, /, **context: object) -> HTMLResponse:
     return HTMLResponse(view.fragment(f"tutor/{name}.html", tutor=Tutor(view), **context))
-
-
-def is_htmx(request: Request) -> bool:
-    return "hx-request" in request.headers
 
 
 def go_to(request: Request, address: str) -> Response:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from app.exercises.grading import Grade
 from app.store.database import Connection
 from app.web.errors import Refusal
+from app.web.incoming import is_htmx
 from app.web.site import CurrentView
 from app.web.tutor import pages, solving
 from app.web.tutor.solving import NOT_YOURS, Work
@@ -55,7 +56,7 @@ async def work_on_problem(
     if outcome is None:
         raise Refusal(404, NOT_YOURS)
     work, grade = outcome
-    if pages.is_htmx(request):
+    if is_htmx(request):
         return pages.fragment(view, "work", work=work, grade=grade, typed=answer)
     # A redirect makes Back and reload safe, but shows only what is stored.
     if work.closed or (answer.strip() == work.posed.draft and grade == work.grade):

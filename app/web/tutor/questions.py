@@ -11,6 +11,7 @@ from app.language.messages import Message
 from app.store import attempts
 from app.store.database import Connection
 from app.web.errors import Refusal
+from app.web.incoming import is_htmx
 from app.web.site import CurrentView
 from app.web.tutor import marking, pages
 from app.web.tutor.solving import as_draft
@@ -85,7 +86,7 @@ async def answer_question(
         "seen": "nothing" if stale else seen,
         "not_saved": not_saved,
     }
-    if not pages.is_htmx(request):
+    if not is_htmx(request):
         return visitor.remembered(pages.page(request, view, "question_page", **context))
     response = pages.fragment(view, "question_form" if stale else "question_outcome", **context)
     if stale:

@@ -8,7 +8,7 @@ from fastapi import Depends, Request, Response
 
 from app.store import properties, students
 from app.store.database import Connection
-from app.web.site import site_of
+from app.web.cookies import set_cookie, tokens_under
 from app.web.tutor import store
 
 P = ParamSpec("P")
@@ -25,10 +25,7 @@ class Visitor:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.now = datetime.now(UTC)
-        # Other courses on this host send theirs too, but only ours is in our database.
-        self._tokens = [
-            token for name, token in request.cookies.items() if name.startswith(COOKIE_PREFIX)
-        ]
+        self._tokens = tokens_under(request, COOKIE_PREFIX)
         self._cookie: tuple[str, str] | None = None
 
     async def read(
@@ -92,14 +89,7 @@ class Visitor:
         """The response, with whatever has to change in the browser's cookie."""
         if self._cookie:
             name, token = self._cookie
-            response.set_cookie(
-                name,
-                token,
-                max_age=_LONGEST_COOKIE_LIFE if token else 0,
-                path=f"{site_of(self.request).settings.root_path}/",
-                secure=self.request.url.scheme == "https",
-                httponly=True,
-            )
+            set_cookie(self.request, response, name, token, _LONGEST_COOKIE_LIFE if token else 0)
         return response
 
 

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
+from app.web.incoming import raw_query
 from app.web.validation import InvalidInput, first_errors
 from app.web.widgets.query import pairs, typed_values
 from app.widgets.contract import Widget
@@ -18,7 +19,7 @@ router = APIRouter(tags=["widgets"])
 
 def _add_route(widget: Widget[Any, Any]) -> None:
     async def compute(request: Request) -> Response:
-        typed = typed_values(widget, pairs(request.scope["query_string"].decode("latin-1")))
+        typed = typed_values(widget, pairs(raw_query(request)))
         try:
             params = widget.params.model_validate(typed)
         except ValidationError as invalid:

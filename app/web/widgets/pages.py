@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
+from app.web.incoming import raw_query
 from app.web.security import allow_framing
 from app.web.site import view_of
 from app.web.widgets.state import evaluate
@@ -27,7 +28,7 @@ def _widget_of(request: Request) -> Widget[Any, Any]:
 @router.get("/{lang}/widgets/{name}/{version}/{id}")
 async def widget_fragment(request: Request) -> HTMLResponse:
     view, widget = view_of(request), _widget_of(request)
-    query = request.scope["query_string"].decode("latin-1")
+    query = raw_query(request)
     # A class slides through the same few positions.
     if (html := view.rendered.get((request.scope["path"], query))) is None:
         form = widget, request.path_params["id"][:_LONGEST_ID], query
@@ -44,6 +45,6 @@ async def widget_fragment(request: Request) -> HTMLResponse:
 @router.get("/{lang}/widgets/{name}")
 def widget_page(request: Request) -> HTMLResponse:
     view = view_of(request)
-    state = evaluate(_widget_of(request), "widget", request.scope["query_string"].decode("latin-1"))
+    state = evaluate(_widget_of(request), "widget", raw_query(request))
     allow_framing(request)
     return view.page(request, "widgets/page.html", status=422 if state.errors else 200, state=state)
