@@ -16,6 +16,7 @@ from app.course.files.inventory import (
     read_text,
     take_inventory,
 )
+from app.course.files.layout import Layout, lay_out
 from app.course.files.skimming import Text, read_source
 from app.course.files.source_file import SourceFile
 from app.course.maths.macros import Macro, definitions_in
@@ -35,14 +36,19 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
     inventory = take_inventory(folder)
     toml = ConfigurationFile(folder)
     settings = toml.settings
-    texts, unread = _read_texts(folder, inventory, known)
+    layout = lay_out(folder, inventory.markdown, settings)
+    texts, unread = _read_texts(folder, layout, known)
     if not texts:
         raise InputError(_nothing_to_serve(folder, unread))
-    languages = _languages(toml, texts)
+    languages = _languages(toml, texts, layout.loose_language)
     paths = _paths(toml, texts)
     question_paths, renamed = _place_questions(paths, texts)
     addresses = Addresses(
-        root_path, languages, by_spelling(paths), by_spelling(inventory.attachments)
+        root_path,
+        languages,
+        layout.loose_language,
+        by_spelling(paths),
+        by_spelling(inventory.attachments),
     )
     surroundings = Surroundings(addresses, _macros(folder, inventory, settings), renamed)
     files = _source_files(texts, languages, surroundings, known)
@@ -74,16 +80,16 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
         _fallbacks(lectures, languages, root_path, previous),
         files,
         catalogues,
-        (*toml.findings, *unread, *miswritten),
+        (*toml.findings, *unread, *_unshown(layout), *miswritten),
     )
 
 
 def _read_texts(
-    folder: Path, inventory: Inventory, known: Mapping[str, SourceFile]
+    folder: Path, layout: Layout, known: Mapping[str, SourceFile]
 ) -> tuple[Texts, list[Finding]]:
     texts: Texts = {}
     unread = []
-    for code, names in inventory.pages.items():
+    for code, names in layout.pages.items():
         for path, name in names.items():
             try:
                 if printable(name) != name:
@@ -102,18 +108,25 @@ def _nothing_to_serve(folder: Path, unread: list[Finding]) -> Message:
         file, reason = str(folder / unread[0].file), unread[0].message
         return Message("No page can be read. {file}: {reason}", file=file, reason=reason)
     return Message(
-        "There are no pages in {folder}. Put them in a folder named for their language, "
-        "such as {example}.",
+        "There are no pages in {folder}. A page is a markdown file, such as {example}.",
         folder=str(folder),
-        example=str(folder / "en" / "notes.md"),
+        example=str(folder / "notes.md"),
     )
 
 
-def _languages(toml: ConfigurationFile, texts: Texts) -> tuple[str, ...]:
+def _unshown(layout: Layout) -> list[Finding]:
+    message = Message("This page is not shown. Move it into the folder of its language.")
+    return [Finding(printable(name), 1, message, "warning") for name in layout.unshown]
+
+
+def _languages(toml: ConfigurationFile, texts: Texts, loose: str) -> tuple[str, ...]:
     named = [code for code in (toml.settings.source, *toml.settings.languages) if code]
     for code in sorted(set(named) - texts.keys()):
         toml.report(code, Message("There are no pages in the language “{code}”.", code=code))
-    likeliest = min(texts, key=lambda code: (code != "en", -len(texts[code])))
+    # A stray note beside the language folders is not their source text.
+    is_main = len(texts.get(loose, ())) == max(map(len, texts.values()))
+    usual = loose if is_main else "en"
+    likeliest = min(texts, key=lambda code: (code != usual, -len(texts[code])))
     return tuple(dict.fromkeys(code for code in (*named, likeliest, *texts) if code in texts))
 
 
@@ -182,7 +195,7 @@ def _source_files(
             if source and not text.encoded_body.strip():
                 continue  # a translation that is not begun
             if not (file and file.text is text and file.source is source):
-                file = SourceFile(name, path, text, surroundings, source)
+                file = SourceFile(name, code, path, text, surroundings, source)
             files[name] = file
             sources.setdefault(path, file)
     return files

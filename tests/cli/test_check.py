@@ -21,9 +21,9 @@ def test_errors_fail_and_warnings_only_when_strict(write_course):
     assert result.exit_code == 1
 
 
-def test_a_folder_without_language_folders_is_explained(write_course):
-    result = run("check", write_course({"notes.md": "# Notes"}))
-    assert "Put them in a folder named for their language" in result.stderr
+def test_a_folder_without_pages_is_explained(write_course):
+    result = run("check", write_course({"notes.txt": "Notes"}))
+    assert "A page is a markdown file" in result.stderr
     assert result.exit_code == 1
 
 

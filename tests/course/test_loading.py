@@ -21,6 +21,13 @@ from app.language.messages import InputError
         ("---\n\nText\n\n---", "a", "Text"),
         ("---\ntitle: The $L_1$ norm\n---", "The L1 norm", ""),
         ("", "a", ""),
+        (
+            "+++\r\ntitle = '量子化'\r\ndate = 2024-01-02\r\n[menu]\r\ntitle = 'No'\r\n+++\r\n本文",
+            "量子化",
+            "本文",
+        ),
+        ("+++\ntitle = 1.10\n+++", "1.10", ""),
+        ("+++\ntitle = Bare words\n+++\nText", "Bare words", "Text"),
     ],
 )
 def test_titles(show, markdown, title, text):
@@ -34,6 +41,11 @@ def test_faulty_front_matter_names_its_line(show):
     assert finding.startswith("en/a.md:3: warning: This YAML cannot be read")
 
 
+def test_toml_front_matter_marks_drafts_and_names_its_faulty_line(show):
+    page = show("+++\na = 1\nb = c\n+++", files={"en/b.md": "+++\ndraft = true\n+++\n[a](no.md)"})
+    assert page.findings == ["en/a.md:3: warning: This TOML cannot be read: Invalid value"]
+
+
 def test_a_translation_with_no_text_is_missing(show):
     page = show("---\ntitle: 未訳\n---\n", "ja", {"en/a.md": "Text"})
     assert (page.lecture.language, page.text) == ("en", "Text")
@@ -44,9 +56,7 @@ def test_one_page_in_any_language_is_a_course(write_course):
     assert (course.languages, course.paths, course.title("ar")) == (("ar",), ("notes",), "course")
 
 
-@pytest.mark.parametrize(
-    "files", [{"notes.md": "a"}, {"docs/notes.md": "a"}, {"en/a.png": b""}, {"en/a.md": b"\xff"}]
-)
+@pytest.mark.parametrize("files", [{"LICENSE.md": "a"}, {"en/a.png": b""}, {"a.md": b"\xff"}])
 def test_a_folder_without_pages_is_refused(write_course, files):
     with pytest.raises(InputError):
         load_course(write_course(files))
@@ -91,7 +101,7 @@ def test_a_faulty_setting_spares_the_others(write_course):
         ("en/b.md", "a" * (MAX_FILE_BYTES + 1), "en/b.md:1: This file is larger than 1,000,000"),
         ("en/b.md", ">" * 5000, f"en/b.md:1: This is nested more than {MAX_NESTING} deep."),
         ("en/b.md", "<div>" * 50_000, f"en/b.md:1: This is nested more than {MAX_NESTING} deep."),
-        ("course.toml", "lab = true\nlab", "course.toml:1: This file cannot be read"),
+        ("course.toml", "lab = true\nlab", "course.toml:1: This TOML cannot be read"),
         ("en/messages.po", 'msgid "a"\nmsgstr "b"\nwhat', "en/messages.po:3: This file cannot"),
     ],
     ids=["shift-jis", "utf-16", "large", "deep", "deep-html", "toml", "catalogue"],

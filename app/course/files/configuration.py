@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from app.course.files.front_matter import toml_fault
 from app.course.files.inventory import printable, read_text
 from app.course.model import Finding
 from app.course.yaml_text import read_yaml
@@ -50,9 +51,7 @@ class ConfigurationFile:
             self.report("", error.message)
             return Configuration()
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            line = re.search(r"line (\d+)", str(error))
-            message = Message("This file cannot be read: {reason}", reason=str(error))
-            self.findings.append(Finding(FILE, int(line[1]) if line else 1, message, "error"))
+            self.findings.append(Finding(FILE, *toml_fault(error), "error"))
             return Configuration()
         try:
             return Configuration.model_validate(values)

@@ -1,21 +1,25 @@
-"""The block of settings between two `---` lines at the top of a page."""
+"""The block of settings between two `---` lines, or Hugo's `+++`, at the top of a page."""
 
 import re
+import tomllib
 from dataclasses import dataclass, field
+from typing import Any
 
 from app.course.yaml_text import YamlError, read_yaml
+from app.language.messages import Message
 
 _BLOCK = re.compile(
     r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*(?:[\w\"' -]+[:：]|---))((?:.*\n)*?)(?:---|\.\.\.)[ \t]*$",
     re.MULTILINE,
 )
-_SETTING = re.compile(r"^([\w-]+)[:：][ \t]*([\"']?)(.*?)\2$", re.MULTILINE)
+_TOML_BLOCK = re.compile(r"\s*\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*$", re.MULTILINE)
+_SETTING = re.compile(r"^([\w-]+)(?:[:：]| *=)[ \t]*([\"']?)(.*?)\2$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class FrontMatter:
     values: dict[str, str] = field(default_factory=dict)
-    error: YamlError | None = None
+    fault: tuple[int, Message] | None = None  # with its line
 
     @property
     def is_draft(self) -> bool:
@@ -25,21 +29,35 @@ class FrontMatter:
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     """The settings, and the text with blank lines in their place."""
-    block = _BLOCK.match(text)
+    block = _BLOCK.match(text) or _TOML_BLOCK.match(text)
     if not block:
         return FrontMatter(), text
-    error = None
+    fault = None
     try:
-        values = read_yaml(block[1])
-    except YamlError as fault:
+        values = read_yaml(block[1]) if block.re is _BLOCK else _read_toml(block[1])
+    except (YamlError, ValueError, RecursionError) as error:
         # `title: Part 1: Intro` is not YAML, but what it means is plain.
         values = {key: value for key, _, value in _SETTING.findall(block[1])}
-        error = fault
-        error.line += text.count("\n", 0, block.start(1))
+        line, message = (
+            (error.line + 1, error.message) if isinstance(error, YamlError) else toml_fault(error)
+        )
+        fault = line + text.count("\n", 0, block.start(1)), message
     plain = {
         key.lower(): " ".join(value.split())
         for key, value in values.items()
         if isinstance(value, str)
     }
     lines = block[0].count("\n")
-    return FrontMatter(plain, error), "\n" * lines + text[block.end() :]
+    return FrontMatter(plain, fault), "\n" * lines + text[block.end() :]
+
+
+def _read_toml(text: str) -> dict[str, Any]:
+    """Numbers and booleans become text, as they are in YAML."""
+    values = tomllib.loads(text, parse_float=str)
+    return {key: str(value) if isinstance(value, int) else value for key, value in values.items()}
+
+
+def toml_fault(error: Exception) -> tuple[int, Message]:
+    line = re.search(r"line (\d+)", str(error))
+    message = Message("This TOML cannot be read: {reason}", reason=str(error).partition(" (at ")[0])
+    return int(line[1]) if line else 1, message

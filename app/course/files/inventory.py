@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.course.limits import MAX_FILE_BYTES
-from app.language.languages import is_language
 from app.language.messages import InputError, Message
 
-MARKDOWN = (".md", ".markdown")
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+INDEXES = ("index", "_index", "readme")  # the page that stands for its folder
 MEDIA = (
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico"),
     *(".mp4", ".webm", ".mov", ".mp3", ".m4a", ".ogg", ".wav", ".vtt", ".pdf"),
@@ -21,27 +21,26 @@ DOWNLOADS = (
     *(".zip", ".gz", ".tgz", ".csv", ".tsv", ".txt", ".tex", ".bib", ".npy", ".npz"),
     *(".ipynb", ".py", ".r", ".m", ".jl", ".c", ".cpp", ".h", ".java"),
 )
+_NOT_NOTES = ("node_modules", "site-packages", "_site", "_build", "_book", "_drafts")
 
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
-    pages: dict[str, dict[str, str]]  # file names, by language and then path
+    markdown: list[str]
     attachments: list[str]
     layouts: list[str]  # a Jekyll site defines its TeX macros in these
 
 
 def take_inventory(folder: Path) -> Inventory:
-    found = Inventory({}, [], [])
+    found = Inventory([], [], [])
     for name in sorted(_walk(str(folder), "", folder.resolve())):
-        top, _, rest = name.partition("/")
         lower = name.lower()
-        if lower.endswith(MARKDOWN) and is_language(top):
-            path = unicodedata.normalize("NFC", rest.rpartition(".")[0])
-            found.pages.setdefault(top, {}).setdefault(path, name)
+        if name.startswith(("_layouts/", "_includes/")) and lower.endswith((".html", *MARKDOWN)):
+            found.layouts.append(name)
+        elif lower.endswith(MARKDOWN):
+            found.markdown.append(name)
         elif lower.endswith(MEDIA + DOWNLOADS):
             found.attachments.append(name)
-        elif top in ("_layouts", "_includes") and lower.endswith((".html", *MARKDOWN)):
-            found.layouts.append(name)
     return found
 
 
@@ -51,7 +50,7 @@ def _walk(folder: str, prefix: str, root: Path) -> Iterator[str]:
     except OSError:
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name in ("node_modules", "_site", "_drafts"):
+        if entry.name.startswith((".", "~$")) or entry.name in _NOT_NOTES:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{prefix}{entry.name}/", root)
@@ -94,6 +93,6 @@ def name_key(name: str) -> str:
 
 def natural_order(path: str) -> list[list[str | int]]:
     """A folder's index comes first, and week2 before week10."""
-    parts = ["" if part in ("index", "readme") else part for part in name_key(path).split("/")]
+    parts = ["" if part in INDEXES else part for part in name_key(path).split("/")]
     pieces = (re.split(r"(\d+)", part) for part in parts)
     return [[int(piece) if piece.isdecimal() else piece for piece in part] for part in pieces]

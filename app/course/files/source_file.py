@@ -18,6 +18,7 @@ class SourceFile:
     def __init__(
         self,
         name: str,
+        language: str,
         path: str,
         text: Text,
         surroundings: Surroundings,
@@ -31,29 +32,32 @@ class SourceFile:
         given = text.front_matter.values
         self.lecture: Lecture = Lecture(
             path,
-            name.partition("/")[0],
-            self._title(path) or PurePosixPath(path).name,
+            language,
+            self._title(language, path) or PurePosixPath(path).name,
             given.get("number") or (source.lecture.number if source else ""),
             given.get("summary") or given.get("description", ""),
             DeferredSequence(lambda: self.parsed().sections),
         )
 
-    def _title(self, path: str) -> str:
+    def _title(self, language: str, path: str) -> str:
         given = self.text.front_matter.values.get("title")
         if given and "$" not in given:
             return given
         markdown = given or split_attributes(re.sub(r" #+\s*\Z", "", self.text.first_h1))[0]
         if not re.search(r"[$\\*_`<\[&~{]", markdown):
             return " ".join(markdown.split())
-        return plain_text(Page(self.name, path, "", self.surroundings).inline(markdown, 1))
+        return plain_text(
+            Page(self.name, language, path, "", self.surroundings).inline(markdown, 1)
+        )
 
     def _parse(self) -> Parsed:
-        page = Page(self.name, self.lecture.path, self.text.body, self.surroundings)
-        if error := self.text.front_matter.error:
-            page.report(error.line + 1, error.message, "warning")
+        lecture = self.lecture
+        page = Page(self.name, lecture.language, lecture.path, self.text.body, self.surroundings)
+        if fault := self.text.front_matter.fault:
+            page.report(*fault, "warning")
         source = self.source.parsed() if self.source else None
         try:
-            return SectionBuilder(page, self.lecture.title, source).build()
+            return SectionBuilder(page, lecture.title, source).build()
         except Exception as error:  # one bad file must never stop the others
             logging.getLogger(__name__).exception("Could not parse %s", self.name)
             message = Message("This file cannot be read: {reason}", reason=repr(error))

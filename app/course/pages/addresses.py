@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from app.course.files.inventory import name_key
+from app.course.files.inventory import INDEXES, name_key
 from app.course.pages.anchors import safe_id
 
 SITE_PAGES = ("", "practice", "review", "exam", "progress", "lab", "glossary", "revision", "search")
@@ -15,7 +15,7 @@ _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|[/\\]{2}", re.IGNORECASE)
 # Jekyll's ways of saying "from the top of the site". They are recognised, never evaluated.
 _FILTERED = re.compile(r"""\{\{ *["']/?([^"']*)["'] *\|[^{}]*\}\}|\{% *link +/?([^%]*?) *%\}""")
 _SITE_ROOT = re.compile(r"^(?:\{\{[^{}]*\}\})+/*")
-_PAGE_ENDING = re.compile(r"\.(?:md|markdown|html?)$", re.IGNORECASE)
+_PAGE_ENDING = re.compile(r"\.(?:[qr]?md|markdown|html?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ def by_spelling(names: Collection[str]) -> dict[str, str]:
 class Addresses:
     root_path: str
     languages: tuple[str, ...]
+    loose_language: str  # that of the pages outside any language folder, if there are such
     lectures: Mapping[str, str]  # paths `by_spelling`, like the next
     attachments: Mapping[str, str]
 
@@ -66,7 +67,9 @@ class Addresses:
                 return Target(f"{address}#{anchor}" if anchor else address, attachment=attachment)
             code, _, rest = name.partition("/")
             if code not in self.languages:
-                continue
+                if not self.loose_language:
+                    continue
+                code, rest = language, name
             home = f"{self.root_path}/{code}/"
             if lecture := self._lecture(rest):
                 return Target(f"{home}lectures/{quote(lecture)}{ending}", lecture, section)
@@ -80,16 +83,19 @@ class Addresses:
         if place.startswith("/"):
             name = posixpath.normpath(place).lstrip("/")
             yield from (name, f"{language}/{name}", f"{language}/{name.removeprefix('lectures/')}")
+            yield f"static/{name}"  # where Hugo keeps the top of its site
             # A site published under a prefix writes that prefix first.
             if "/" in name:
                 yield name.partition("/")[2]
             return
         # A translation often leaves its images with the source text.
         for code in (language, *self.languages):
-            yield posixpath.normpath(posixpath.join(code, posixpath.dirname(path), place))
+            top = "" if code == self.loose_language else code
+            yield posixpath.normpath(posixpath.join(top, posixpath.dirname(path), place))
         yield posixpath.normpath(place)
 
     def _lecture(self, name: str) -> str | None:
         path = _PAGE_ENDING.sub("", name)
-        keys = (path, *map(name_key, (path, f"{name}/index", f"{name}/readme")))
+        indexes = (posixpath.normpath(f"{name}/{index}") for index in INDEXES)
+        keys = (path, *map(name_key, (path, *indexes)))
         return next((self.lectures[key] for key in keys if key in self.lectures), None)

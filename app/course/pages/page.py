@@ -42,12 +42,14 @@ class Surroundings:
 
 
 class Page:
-    def __init__(self, file: str, path: str, text: str, surroundings: Surroundings) -> None:
+    def __init__(
+        self, file: str, code: str, path: str, text: str, surroundings: Surroundings
+    ) -> None:
         self.file = file
         self.path = path
         self.text = text
         self.surroundings = surroundings
-        self.language = language(file.partition("/")[0])
+        self.language = language(code)
         self.findings: list[Finding] = []
         self.links: list[Link] = []
         self.anchors = Anchors()

@@ -110,7 +110,7 @@ class SectionBuilder:
 
     def _is_title(self, heading: str) -> bool:
         page = self.page
-        scratch = Page(page.file, page.path, "", page.surroundings)
+        scratch = Page(page.file, page.language.code, page.path, "", page.surroundings)
         return plain_text(scratch.inline(page.masks.restore(heading), 1)) == self.title
 
     def _claim_given_ids(self, drafts: list[_Draft]) -> None:

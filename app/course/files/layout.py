@@ -1,0 +1,77 @@
+"""Which language each markdown file is in: that of its folder, or else that of its script."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.course.files.configuration import Configuration
+from app.course.files.inventory import read_text
+from app.course.importing.scripts import LATIN_WORD, most_used_script
+from app.course.markdown.masking import HIDDEN, Masks
+from app.language.languages import is_language
+from app.language.messages import InputError
+
+_BUILT_IN = {"en", "ar", "ja"}
+_PAPERWORK = re.compile(r"(?i:licen[cs]e|contributing|changelog|code_of_conduct)\.\w+")
+_FRONT_PAGE = re.compile(r"(?i:readme[\w.-]*|_?index|404|about)\.\w+")
+_NOT_PROSE = re.compile(rf"{HIDDEN}|\]\([^()]*\)|<[^<>]*>", re.MULTILINE)
+_SAMPLED_PAGES, _SAMPLED_CHARACTERS = 20, 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    pages: dict[str, dict[str, str]]  # file names, by language and then path
+    loose_language: str  # that of the pages outside any language folder, if they are shown
+    unshown: list[str]
+
+
+def lay_out(folder: Path, markdown: Iterable[str], settings: Configuration) -> Layout:
+    names = [name for name in markdown if not _PAPERWORK.fullmatch(name)]
+    codes = _language_folders(names, settings)
+    pages: dict[str, dict[str, str]] = {}
+    loose = []
+    for name in names:
+        code, _, rest = name.partition("/")
+        if code in codes:
+            pages.setdefault(code, {}).setdefault(_path(rest), name)
+        else:
+            loose.append(name)
+    notes = [name for name in loose if not (codes and _FRONT_PAGE.fullmatch(name))]
+    if not notes:
+        return Layout(pages, "", [])
+    named = (settings.source, *(() if codes else settings.languages))
+    code = next(filter(is_language, named), "") or _language_of(folder, notes)
+    if code in codes:
+        return Layout(pages, "", notes)
+    return Layout({code: {_path(name): name for name in reversed(loose)}} | pages, code, [])
+
+
+def _path(name: str) -> str:
+    return unicodedata.normalize("NFC", name.rpartition(".")[0])
+
+
+def _language_folders(names: Collection[str], settings: Configuration) -> set[str]:
+    """Among other notes, ml/ and os/ are subjects rather than Malayalam and Ossetic."""
+    tops = {name.partition("/")[0] for name in names if not _FRONT_PAGE.fullmatch(name)}
+    codes = set(filter(is_language, tops))
+    certain = codes & {*_BUILT_IN, settings.source, *settings.languages}
+    if certain & {"en", settings.source} or (codes == tops and (certain or not settings.source)):
+        return codes
+    return certain
+
+
+def _language_of(folder: Path, names: list[str]) -> str:
+    text = ""
+    for name in names[:: len(names) // _SAMPLED_PAGES + 1]:
+        with suppress(InputError):  # reported when the page itself is read
+            text += _NOT_PROSE.sub("", Masks().mask(read_text(folder / name)[:_SAMPLED_CHARACTERS]))
+    script = most_used_script(text)
+    # Technical Arabic and Japanese borrow many English words, and English hardly any of theirs.
+    return (
+        script.language
+        if 2 * len(script.word.findall(text)) > len(LATIN_WORD.findall(text))
+        else "en"
+    )

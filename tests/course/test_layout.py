@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from app.course.loading import load_course
+
+ARABIC = "يقلل الـ pruning عدد الأوزان في الشبكة."
+JAPANESE = "<!-- Pruning removes most of the weights of a large net. -->\n枝刈りは重みを減らす。"
+CODE = (
+    "\n\n```python\n"
+    + "import numpy as np\n" * 20
+    + "```\n\n$\\alpha \\cdot \\beta \\cdot \\gamma$"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "languages", "paths"),
+    [
+        ({"a.md": "Text", "week1/b.qmd": "", "README.md": ""}, "en", "README a week1/b"),
+        ({"README.md": "Text", "LICENSE.md": "", "_includes/a.md": ""}, "en", "README"),
+        ({"a.md": ARABIC + CODE}, "ar", "a"),
+        ({"a.md": JAPANESE + CODE}, "ja", "a"),
+        ({"a.md": "The Japanese word for a gradient is 勾配."}, "en", "a"),
+        ({"a.md": "Texte", "course.toml": "source = 'fr'"}, "fr", "a"),
+        ({"a.md": "Text", "course.toml": "source = 'English'"}, "en", "a"),
+        ({"a.md": "Text", "ml/b.md": "Text"}, "en", "a ml/b"),
+        ({"os/a.md": "", "ml/b.md": "", "course.toml": "source = 'en'"}, "en", "ml/b os/a"),
+        ({"fr/a.md": "Texte", "de/a.md": "Text", "README.md": "Text"}, "de fr", "a"),
+        ({"a.md": "Text", "ml/b.md": "Text", "ja/a.md": JAPANESE}, "en ja", "a ml/b"),
+        ({"a.md": ARABIC, "en/a.md": "Text"}, "ar en", "a"),
+        ({"c.md": ARABIC, "en/a.md": "", "en/b.md": ""}, "en ar", "a b c"),
+        (
+            {"a.md": "Text", "fr/a.md": "Texte", "course.toml": "languages = ['fr', 'en']"},
+            "fr en",
+            "a",
+        ),
+    ],
+)
+def test_languages_and_pages(write_course, files, languages, paths):
+    course = load_course(write_course(files))
+    assert (" ".join(course.languages), " ".join(course.paths)) == (languages, paths)
+
+
+def test_loose_notes_link_to_pages_and_files(write_course, make_client):
+    links = "[a](../a.md#top) [c](c.md) [home](../index.md) [q](/practice) ![](n.png) ![](/top.png)"
+    files = {"a.md": "Text", "index.md": "", "w/b.md": links, "w/c.md": "", "ja/w/b.md": links}
+    folder = write_course(files | {"w/n.png": b"net", "static/top.png": b""})
+    for code in ("en", "ja"):
+        html = next(load_course(folder).lecture("w/b", code).blocks()).html
+        assert re.findall('(?:href|src)="([^"]*)"', html) == [
+            *(f"/{code}/lectures/{path}" for path in ("a#top", "w/c", "index")),
+            *(f"/{code}/practice", "/files/w/n.png", "/files/static/top.png"),
+        ]
+    client = make_client(course=folder)
+    assert client.get("/files/w/n.png").content == b"net"
+    assert client.get("/files/a.md").status_code == 404
+
+
+def test_findings_name_loose_files(findings):
+    assert findings({"w/b.md": "\n[a](../../a.md)", "a.md": ""}) == [
+        "w/b.md:2: The link to “../../a.md” leads nowhere."
+    ]
+
+
+def test_a_page_beside_its_language_folder_is_reported(findings):
+    assert findings({"en/a.md": "Text", "b.md": "Text", "README.md": "Text"}) == [
+        "b.md:1: warning: This page is not shown. Move it into the folder of its language."
+    ]
+
+
+def test_reloading_follows_a_change_of_script(write_course):
+    first = load_course(write_course({"a.md": "Text", "b.md": "1"}))
+    second = load_course(write_course({"a.md": ARABIC}), previous=first)
+    assert second.lecture("b", "ar").language == "ar"
