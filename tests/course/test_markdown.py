@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.course.model import Callout, Prose
+from app.course.plain_text import plain_text
 
 
 @pytest.mark.parametrize(
@@ -259,3 +260,18 @@ def test_any_text_gives_well_formed_html(show, markdown):
         balance = Balance()
         balance.feed(getattr(block, "html", ""))
         assert balance.open == []
+
+
+@pytest.mark.parametrize(
+    ("table", "cells"),
+    [
+        ("| a | b |\n|-|-|\n| `x | y` | or |", ["a", "b", "x | y", "or"]),
+        ("> a | b\n> -|-\n> or | ``x || `y` ``", ["a", "b", "or", "x || `y`"]),
+        ("| `a|b` | c |\n|-|-|\n| `x \\| y` | z |", ["a|b", "c", "x | y", "z"]),
+        ("| a | b |\n|-|-|\n| ` | ` |", ["a", "b", "`", "`"]),
+        ("| a | b |\n|-|-|\n| if | P(A|B) | |", ["a", "b", "if", "P(A|B)"]),
+    ],
+)
+def test_a_bar_in_a_cell_loses_no_text(show, table, cells):
+    found = re.findall(r"<t[dh]>(.*?)</t[dh]>", show(table).html)
+    assert list(map(plain_text, found)) == cells

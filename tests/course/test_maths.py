@@ -180,3 +180,27 @@ def test_a_formula_past_the_limits_is_refused_alone(show, tex):
     page = show(f"${tex}$ and $y$")
     assert formulas(page) == ["y"]
     assert "cannot be typeset" in page.findings[0]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (r"$\eqref{b}$ \begin{align}x\label{a}\\y\label{b}\end{align}", ["(2)", "x(1)y(2)"]),
+        ("\\eqref{eq:損失 1}\n\n## Next\n\n$$x \\label{eq:損失 1}$$", ["(1)", "x(1)"]),
+        (
+            "\\ref{a} $\\text{by \\eqref{a}}$\n\n$$x \\label{a} \\tag{A.2}$$",
+            ["A.2", "by (A.2)", "x(A.2)"],
+        ),
+        ("$$\nx &= 1 \\label{a} \\\\ y &= 2\n$$\n\\eqref{a}", ["x=1y=2(1)", "(1)"]),
+    ],
+)
+def test_references_may_point_ahead(show, markdown, expected):
+    page = show(markdown)
+    assert (formulas(page), page.findings) == (expected, [])
+    assert all(f'id="{name}"' in page.html for name in re.findall('href="#(.*?)"', page.html))
+
+
+def test_a_reference_to_no_equation_shows_its_label(show):
+    page = show("\nSee \\eqref{eq:<b>}.")
+    assert formulas(page) == ["(eq:<b>)"]
+    assert page.findings == ["en/a.md:2: warning: No equation on this page has the label “eq:<b>”."]

@@ -16,6 +16,7 @@ _ENVIRONMENT = re.compile(
     r"\\begin\{((?:equation|align|alignat|gather|multline|eqnarray|displaymath)\*?)\}"
     rf"(?:[^\\\n]++|\\(?!(?:begin|end)\{{\1\}})|{_LINE_BREAK})*+\\end\{{\1\}}"
 )
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}\n]*\}")
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_={]")
 # What lies between a price and the next dollar sign.
 _AFTER_PRICE = re.compile(
@@ -32,6 +33,8 @@ def match_formula(text: str, start: int, *, starts_line: bool) -> tuple[str, int
         return (found[1], found.end(), False) if found and not _is_stray(found) else None
     if found := _ENVIRONMENT.match(text, start):
         return found[0], found.end(), True
+    if found := _REFERENCE.match(text, start):
+        return found[0], found.end(), False
     if found := _BRACKETED.match(text, start):
         square = found[2] == "["
         # \[1\] is how markdown escapes a citation.

@@ -4,7 +4,9 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_block.table import escapedSplit, getLine
+from markdown_it.rules_block.table import getLine
+
+from app.course.markdown.tables import cells_of
 
 _ROW = re.compile(r"\|(.+)\|\s*")
 _RULE = re.compile(r"[-:=+| ]+")
@@ -24,7 +26,7 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if len(rows) < 2:
         return False
     state.push("table_open", "table", 1).map = [start, line]
-    for cells in (escapedSplit(row) for row in rows if not _RULE.fullmatch(row)):
+    for cells in (cells_of(f"|{row}|") for row in rows if not _RULE.fullmatch(row)):
         state.push("tr_open", "tr", 1)
         for cell in cells:
             state.push("td_open", "td", 1)

@@ -1,4 +1,4 @@
-"""Takes formulas and comments out of the text before markdown is parsed.
+"""Takes formulas, drawings and comments out of the text before markdown is parsed.
 
 Markdown would split `$|w|$` into table cells and read a lone `=` as a heading. Each formula is
 replaced by a mark, which also passes safely through raw HTML and the sanitiser.
@@ -9,6 +9,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from app.course.markdown.delimiters import match_formula
+from app.course.markdown.drawings import DRAWING
 from app.language.messages import Message
 
 # Unicode keeps these two code points for a program's own use.
@@ -41,6 +42,7 @@ class Formula:
     written: str
     line: int
     display: bool
+    is_drawing: bool = False  # an inline <svg>, which has no TeX
 
 
 class Masks:
@@ -85,6 +87,8 @@ class Masks:
         """Where the construct at `start` ends, and what replaces it, if anything does."""
         if text.startswith("<!--", start):
             return self._comment(text, start, line)
+        if svg := DRAWING.match(text, start):
+            return svg.end(), self._mark(Formula("", svg[0], line, False, is_drawing=True))
         if text[start] in "$\\":
             opening = _line_opening(text, start)
             if found := match_formula(text, start, starts_line=opening is not None):

@@ -36,7 +36,6 @@ _BODIES = {
     "abs": r"\left\lvert #1\right\rvert",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     "pmatrix": r"\begin{pmatrix}#1\end{pmatrix}",
-    "ref": r"\eqref{#1}",
     "enskip": r"\enspace",
     "intop": r"\int",
     "smallsetminus": r"\setminus",

@@ -61,8 +61,22 @@ def in_dialect(tex: str, *, display: bool) -> str:
         for pattern, replacement in _COMPILED:
             if pattern.search(tex):
                 tex = pattern.sub(replacement, tex)
-        tex = with_maths_out_of_text(tex if _NUMBERED.search(tex) else _with_tags_as_text(tex))
+        if not _NUMBERED.search(tex):
+            if display and tex.count(r"\label") == 1 and tex.count(r"\tag") < 2:
+                return _as_equation(with_maths_out_of_text(tex))
+            tex = _with_tags_as_text(tex)
+        tex = with_maths_out_of_text(tex)
     return _with_rows(tex) if display and ("\\\\" in tex or "&" in tex) else tex
+
+
+def _as_equation(tex: str) -> str:
+    """A formula with a label needs a number to be referred to by."""
+    marks = ""
+    while command := _TAG.search(tex):
+        end = argument(tex, command.end())[1]
+        marks += tex[command.start() : end].replace("$", "")
+        tex = tex[: command.start()] + tex[end:]
+    return f"\\begin{{equation}}{_with_rows(tex)}{marks}\\end{{equation}}"
 
 
 def _with_tags_as_text(tex: str) -> str:

@@ -10,7 +10,9 @@ _GREEK = (
     "|psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Omega"
 )
 _MATHS = re.compile(
-    rf"((?<!\\)\$.*?(?<!\\)\$|\\\(.*?\\\)|\\(?:{_GREEK}|times)(?![A-Za-z]))", re.DOTALL
+    rf"((?<!\\)\$.*?(?<!\\)\$|\\\(.*?\\\)|\\(?:{_GREEK}|times)(?![A-Za-z])"
+    r"|\\(?:eq)?ref\{[^{}]*\})",
+    re.DOTALL,
 )
 _DELIMITERS = re.compile(r"\A(?:\$|\\\()|(?:\$|\\\))\Z")
 

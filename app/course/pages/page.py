@@ -13,7 +13,8 @@ from markupsafe import Markup, escape
 from math_core import LatexError
 
 from app.course.limits import MAX_NESTING, TOO_DEEP
-from app.course.markdown.masking import MARK, Masks
+from app.course.markdown.drawings import as_image, left_out
+from app.course.markdown.masking import MARK, Formula, Masks
 from app.course.markdown.parser import PARSER
 from app.course.maths.macros import Macro
 from app.course.maths.typesetting import Typesetter
@@ -21,7 +22,7 @@ from app.course.model import Finding
 from app.course.pages.addresses import Addresses
 from app.course.pages.anchors import Anchors, safe_id
 from app.course.pages.elements import Link, finish_elements, with_scrolling_frames
-from app.course.pages.sanitising import sanitise
+from app.course.pages.sanitising import refuse_deep_nesting, sanitise
 from app.language.direction import isolate_ltr
 from app.language.languages import language
 from app.language.messages import InputError, Message
@@ -99,6 +100,12 @@ class Page:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def _finish(self, html: str, line: int) -> Markup:
+        if "<svg" in html:  # nested in another, or never closed
+            self.report(
+                self.line_of("<svg", line),
+                Message("This drawing cannot be shown. Save it as an .svg file."),
+                "warning",
+            )
         try:
             html = finish_elements(sanitise(html), self, line)
         except InputError as error:
@@ -117,14 +124,34 @@ class Page:
         formula = self.masks.formula(found)
         if not formula.written:
             return ""
-        # In the order written, whatever the order shown, so that definitions come first.
-        while len(self._typeset) <= int(found[1]):
+        if formula.is_drawing:
+            return self._drawing(formula)
+        # All, in the order written: definitions come before their use, and labels may come after.
+        while len(self._typeset) < len(self.masks.formulas):
             self._typeset.append(self._next_formula())
         html = self._typeset[int(found[1])]
         if isinstance(html, Message):
             self.report(formula.line, html)
             return f'<code class="bad-maths" dir="ltr">{escape(formula.written)}</code>'
+        html, unknown = self._typesetter.with_references(html)
+        for label in unknown:
+            message = Message("No equation on this page has the label “{label}”.", label=label)
+            self.report(formula.line, message, "warning")
         return html
+
+    def _drawing(self, svg: Formula) -> str:
+        for name in left_out(svg.written):
+            message = Message(
+                "This drawing is shown without its {tag}. Save it as an .svg file.",
+                tag=f"<{name}>",
+            )
+            self.report(svg.line, message, "warning")
+        try:
+            refuse_deep_nesting(svg.written)
+        except InputError as error:
+            self.report(svg.line, error.message)
+            return ""
+        return as_image(svg.written)
 
     def _next_formula(self) -> str | Message:
         formula = self.masks.formulas[len(self._typeset)]

@@ -62,7 +62,9 @@ _FRAME = re.compile(
 _BARE_TAG = re.compile(r"<(\w+)>")
 # Browsers close the other elements by themselves.
 _NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:br|hr|img|p|li|dd|dt|t[dhr]|col|wbr|source|input)\b)([a-z][a-z0-9]*)", re.I
+    r"<(/?)(?!(?:br|hr|img|p|li|dd|dt|t[dhr]|col|wbr|source|input)\b)"
+    r"(?!(?:path|line|poly\w+|rect|circle|ellipse|use|stop|g)\b[^<>]*/>)([a-z][a-z0-9]*)",
+    re.I,
 )
 
 
@@ -71,8 +73,7 @@ def sanitise(html: str) -> str:
     # No request may leave the host, so an embedded page becomes a link to it.
     html = _FRAME.sub(r'<a href="\1">\1</a>', html)
     html = _with_placeholders_as_text(html)
-    if html.count("<") > 10 * MAX_NESTING:
-        _refuse_deep_nesting(html)
+    refuse_deep_nesting(html)
     return _CLEANER.clean(html)
 
 
@@ -85,8 +86,10 @@ def _with_placeholders_as_text(html: str) -> str:
     return _BARE_TAG.sub(lambda tag: escape(tag[0]) if tag[1].lower() in names else tag[0], html)
 
 
-def _refuse_deep_nesting(html: str) -> None:
+def refuse_deep_nesting(html: str) -> None:
     """Parsing HTML takes time that grows with the square of its depth."""
+    if html.count("<") <= 10 * MAX_NESTING:
+        return
     opened: list[str] = []
     for closes, name in _NESTING_TAG.findall(html.lower()):
         if not closes:
