@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from datetime import UTC, datetime
-from pathlib import Path
 
 import typer
 
@@ -23,10 +22,8 @@ def reset_password(data: DataFolder = None, course: CourseOption = None) -> None
         if settings.instructor_password:
             fail("BONSAI_INSTRUCTOR_PASSWORD sets the password. Change it, and restart the server.")
         with closing(Database(settings)) as database:
+            database.require_course()
             place = place_of(database)
-            # A mistyped folder would otherwise get a new database, and a password for nothing.
-            if database.engine.name == "sqlite" and not Path(place).exists():
-                fail(f"{place} holds no course. Give the --data or --course that was served.")
             password = passwords.generate()
             password_hash = passwords.hashed(password)
             with database.writing() as connection:

@@ -11,6 +11,7 @@ from app.cli.failure import fail, reporting
 from app.cli.options import CourseFolder, DataFolder, place_of, settings_for
 
 if TYPE_CHECKING:
+    from app.course.model import Course
     from app.settings import Settings
 
 commands = typer.Typer()
@@ -52,8 +53,8 @@ def serve(
     with listen(host, port) as listener:
         with reporting():
             settings = settings_for(**options)
-            app = _checked_app(settings, workers)
-            storage = _checked_storage(settings)
+            app, loaded = _checked_app(settings, workers)
+            storage = _checked_storage(settings, loaded)
         address, port = listener.getsockname()[:2]
         for line in (*directions(address, port, settings.root_path), storage):
             typer.echo(line)
@@ -61,28 +62,28 @@ def serve(
             _run(app, listener, workers, settings)
 
 
-def _checked_app(settings: "Settings", workers: int) -> Any:
+def _checked_app(settings: "Settings", workers: int) -> tuple[Any, "Course"]:
     """The app, or the name by which workers make their own. A bad course fails here, once."""
     if workers > 1:
         from app.course.loading import load_course
 
-        load_course(settings.course, settings.root_path)
-        return "app.web.application:create_app"
+        return "app.web.application:create_app", load_course(settings.course, settings.root_path)
     from app.web.application import create_app
 
-    return create_app(settings)
+    app = create_app(settings)
+    return app, app.state.site.course
 
 
-def _checked_storage(settings: "Settings") -> str:
+def _checked_storage(settings: "Settings", course: "Course") -> str:
     """Migrates, and says where progress is kept."""
-    from app.store import properties
+    from app.store import ownership
     from app.store.database import Database, DiskFull, Unavailable
 
     with closing(Database(settings)) as database:
         try:
             with database.writing() as connection:
-                # It changes nothing, but only a write shows that a file is read-only.
-                properties.put(connection, "", None)
+                title = course.title(course.languages[0])
+                ownership.claim(connection, course.folder, title, course.paths)
         except Unavailable as error:
             # A server comes back and a disk is cleared, and meanwhile lectures need neither.
             if database.engine.name == "sqlite" and not isinstance(error, DiskFull):

@@ -14,10 +14,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, MetaData, Table, event, func, select, table, text
+from sqlalchemy import Connection, MetaData, Table, event, func, select, text
 
 from app.settings import Settings
-from app.store import migrations
+from app.store import migrations, students
 from app.store.database import Database, Unavailable
 from app.store.engines import FILE_NAME
 
@@ -39,35 +39,29 @@ def back_up(database: Database, file: Path) -> int:
         raise BackupError(f"{file} already exists. Choose another name.")
     if not os.access(file.parent, os.W_OK):
         raise BackupError(f"The folder {file.parent} is missing, or cannot be written to.")
-    name = str(database.engine.url.database)
-    nothing = BackupError(f"{name} holds no course. Give the --data or --course that was served.")
-    if database.engine.name == "sqlite" and not Path(name).exists():
-        raise nothing
+    database.require_course()
     with TemporaryDirectory(dir=file.parent, prefix=".bonsai-") as scratch:
         snapshot, packed = Path(scratch, FILE_NAME), Path(scratch, "packed")
         # Without migrating: a server of an older release may still be using it.
         with database.transaction(writes=False) as source:
-            revision = migrations.revision_of(source)
-            if revision is None:
-                raise nothing
-            students = _students(source)
-            _write_snapshot(source, revision, snapshot)
+            saved = students.count(source)
+            _write_snapshot(source, snapshot)
         _compress(snapshot, packed)
         packed.replace(file)
-    return students
+    return saved
 
 
 def restore(database: Database, file: Path, *, overwrite: bool = False) -> int:
     """Replaces everything in one transaction, and gives the number of students restored."""
     with _unpacked(file) as source, database.transaction(writes=True) as target:
         if migrations.revision_of(target) and not overwrite:
-            raise WouldOverwrite(_students(target))
+            raise WouldOverwrite(students.count(target))
         migrations.upgrade(target)
         _copy_rows(source, target, _tables(source))
-        return _students(target)
+        return students.count(target)
 
 
-def _write_snapshot(source: Connection, revision: str, file: Path) -> None:
+def _write_snapshot(source: Connection, file: Path) -> None:
     if isinstance(sqlite := source.connection.driver_connection, sqlite3.Connection):
         # Page by page, which is many times faster than row by row.
         with closing(sqlite3.connect(file)) as target:
@@ -81,7 +75,7 @@ def _write_snapshot(source: Connection, revision: str, file: Path) -> None:
             raise BackupError("The database is damaged. Restore an earlier backup.")
         return
     with closing(_database_in(file.parent)) as copy, copy.transaction(writes=True) as snapshot:
-        migrations.upgrade(snapshot, revision)
+        migrations.upgrade(snapshot, str(migrations.revision_of(source)))
         _copy_rows(source, snapshot, _tables(snapshot))
 
 
@@ -138,7 +132,3 @@ def _copy_rows(source: Connection, target: Connection, tables: list[Table]) -> N
             counter = func.pg_get_serial_sequence(each.name, key.name)
             highest = func.greatest(func.max(key), func.nextval(counter))
             target.execute(select(func.setval(counter, highest)))
-
-
-def _students(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(table("students"))).scalar_one()

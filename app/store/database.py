@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, exc
 
+from app.language.messages import InputError, Message
 from app.settings import Settings
 from app.store import migrations
 from app.store.engines import CONNECTIONS, engine_for
@@ -64,6 +66,19 @@ class Database:
                 with self.transaction(writes=True) as connection:
                     migrations.upgrade(connection)
             self._prepared = True
+
+    def require_course(self) -> None:
+        """For commands on a served course, where a mistyped place must not get a new database."""
+        name = str(self.engine.url.database)
+        if not self._is_sqlite or Path(name).exists():
+            with self.transaction(writes=False) as connection:
+                if migrations.revision_of(connection):
+                    return
+        raise InputError(
+            Message(
+                "{name} holds no course. Give the --data or --course that was served.", name=name
+            )
+        )
 
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Connection]:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from app.store.tables import metadata
 from app.store.tables.tutoring import devices, students
@@ -32,6 +32,10 @@ def digest(secret: str) -> str:
 def create(connection: Connection, now: datetime) -> int:
     made = connection.execute(insert(students).returning(students.c.id), {"created_at": now})
     return int(made.scalar_one())
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(students)).scalar_one()
 
 
 def sign_in(connection: Connection, student: int, now: datetime) -> str:

@@ -40,6 +40,14 @@ def test_a_data_folder_that_cannot_be_made(bonsai, tmp_path):
     assert_one_line(done, f"Progress cannot be kept in {tmp_path}")
 
 
+def test_a_database_that_holds_another_courses_students(bonsai, write_course, tmp_path):
+    data = tmp_path / "data"
+    with serving(data=data) as server, new_browser() as browser:
+        answer_a_problem(browser, server.url)
+    done = bonsai("serve", write_course({"en/cells.md": "# Cells"}), "--port", 0, "--data", data)
+    assert_one_line(done, "another course, “Compressing neural networks”")
+
+
 def test_a_database_from_a_newer_release(bonsai, tmp_path):
     with closing(sqlite3.connect(tmp_path / "bonsai.sqlite3")) as newer:
         newer.execute("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select, text
 
+from app.language.messages import InputError
 from app.settings import Settings
 from app.store import migrations, properties, students
 from app.store.backup import BackupError, WouldOverwrite, back_up, restore
@@ -102,7 +103,7 @@ def test_a_backup_replaces_no_file(database, file):
 
 
 def test_a_mistyped_place_is_not_backed_up_as_an_empty_course(settings, file):
-    with closing(Database(settings)) as unused, pytest.raises(BackupError, match="holds no course"):
+    with closing(Database(settings)) as unused, pytest.raises(InputError, match="holds no course"):
         back_up(unused, file)
     assert not file.exists()
     assert not settings.data_folder.exists()
