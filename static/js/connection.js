@@ -1,7 +1,9 @@
-// When a request fails, the page stays as it is, with whatever was typed, and says why.
+// Copes with a slow or lost link.
 
+const PATIENCE = 5000;
 const notice = document.getElementById("notice");
 
+// When a request fails, the page stays as it is, with whatever was typed, and says why.
 document.addEventListener("htmx:after:request", (event) => {
   const { response, text } = event.detail.ctx;
   if (response.headers.has("Bonsai-Notice")) notice.innerHTML = text;
@@ -12,3 +14,13 @@ document.addEventListener("htmx:after:request", (event) => {
 
 document.addEventListener("htmx:error", () => (notice.textContent = notice.dataset.offline));
 notice.addEventListener("click", () => notice.replaceChildren());
+
+// People press again while they wait, which would make two students, classes or recovery codes.
+let pressed;
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  const source = event.submitter ?? event.target;
+  if (source === pressed?.source && event.timeStamp - pressed.at < PATIENCE) event.preventDefault();
+  else pressed = { source, at: event.timeStamp };
+});
+addEventListener("pageshow", () => (pressed = undefined));

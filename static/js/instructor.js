@@ -9,11 +9,3 @@ for (const button of document.querySelectorAll("[data-copies]")) {
     if (document.execCommand("copy")) button.textContent = button.dataset.done;
   });
 }
-
-// On a slow link people press twice, which would make two students, or two classes, of one.
-let lastSent = -Infinity;
-document.addEventListener("submit", (event) => {
-  if (event.timeStamp - lastSent < 5000) event.preventDefault();
-  else lastSent = event.timeStamp;
-});
-addEventListener("pageshow", () => (lastSent = -Infinity));

@@ -56,3 +56,12 @@ def is_painted_left_to_right(element, expression):
         for glyphs in occurrences
         for (_, x, y), (_, next_x, next_y) in pairwise(glyphs)
     )
+
+
+def sent_on_two_presses(button):
+    return button.evaluate("""button => {
+      const sent = [];
+      addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+      for (const _ of "12") button.click();
+      return sent;
+    }""")

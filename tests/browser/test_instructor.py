@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from app.course.loading import load_course
 from app.settings import Settings
 from app.store.database import Database
-from tests.browser.checks import assert_accessible
+from tests.browser.checks import assert_accessible, sent_on_two_presses
 from tests.classroom import simulate
 from tests.servers import serving
 
@@ -106,13 +106,7 @@ def test_pressing_twice_joins_once(new_page, taught):
     page.goto("/en/instructor/classes/2")
     page.goto(page.inner_text("#join-link"))
     page.fill("#name", "Omar")
-    sent = page.evaluate("""() => {
-      const sent = [];
-      addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
-      for (const _ of "12") document.querySelector("main form").requestSubmit();
-      return sent;
-    }""")
-    assert sent == [True, False]
+    assert sent_on_two_presses(page.locator("main form button")) == [True, False]
 
 
 def test_the_link_is_copied_and_days_follow_the_browser(new_page, taught):

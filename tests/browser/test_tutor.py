@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from app.language.formatting import number
 from app.language.messages import Message
 from app.language.translator import built_in_translator
-from tests.browser.checks import assert_accessible, is_painted_left_to_right
+from tests.browser.checks import assert_accessible, is_painted_left_to_right, sent_on_two_presses
 from tests.web.tutor.students import right, shown_problem, stored, without_codebook
 
 
@@ -205,3 +205,8 @@ def test_every_page_is_accessible(page, lang):
     for address in addresses:
         page.goto(f"/{lang}/{address}")
         assert_accessible(page)
+
+
+def test_pressing_twice_starts_one_exam(page):
+    page.goto("/en/exam")
+    assert sent_on_two_presses(page.locator("main [method=post] button")) == [True, False]
