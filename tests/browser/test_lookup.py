@@ -75,6 +75,18 @@ def test_every_term_opens_on_screen_and_moves_nothing(page, lang):
     assert faults == []
 
 
+def test_escape_shuts_a_term_until_it_is_asked_for_again(page):
+    page.goto("/en/lectures/kmeans-quantization")
+    term = page.locator(".term").first
+    term.focus()
+    expect(page.get_by_role("tooltip")).to_have_count(1)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tooltip")).to_have_count(0)
+    expect(term).to_be_focused()
+    term.click()
+    expect(page.get_by_role("tooltip")).to_have_count(1)
+
+
 def test_a_tap_opens_and_closes_a_term_without_script(new_page, server):
     page = new_page(server.url, java_script_enabled=False, has_touch=True)
     page.goto("/en/lectures/kmeans-quantization")
