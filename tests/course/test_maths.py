@@ -42,6 +42,7 @@ def test_prices_are_not_maths(show, text):
         ("| term | value |\n|---|---|\n| $|w|$ | 2 |", ["|w|"]),
         ("| a | b |\n|---|---|\n| $5 | $x$ |", ["x"]),
         ("If i<n then $2 log n$ > $ 2 $", ["2logn", "2"]),
+        ("\\\\( \\\\{a\\\\} \\\\|b\\\\| \\\\)", ["{a}‖b‖"]),
         ("$90%$ of", ["90%"]),
     ],
 )
@@ -140,6 +141,10 @@ def test_macros_come_from_the_settings_and_layouts_but_not_other_pages(show):
         (r"\left< a \right> \bigg{(} \Large b", "⟨a⟩(b"),
         (r"{W}\_{1} + x\_i + \mathrm{top\_k}", "W1+xi+top_k"),
         (r"\textcolor{fb8072}{a} \color{darkgreen} b", "ab"),
+        (r"w^\* + a\*b", "w∗+a∗b"),
+        (r"\mathop{\rm best}\limits_{x^{2}} \operatorname*{\mathbb{E}}_y", "bestx2Ey"),
+        (r"\begin{array}{*{2}{c}} a & b \end{array} \begin{array} c \end{array}", "abc"),
+        (r"\text{a \le \mathbf{b}} \cancelto{0}{x} f^'", "a ≤ bx0f′"),
         (r"\argmin_x \norm{x}", "arg minx‖x‖"),
     ],
 )

@@ -2,14 +2,12 @@
 
 from markdown_it.token import Token
 
+from app.course.markdown.labels import GITHUB_KINDS
 from app.course.model import Callout
 from app.course.pages.page import Page
 from app.language.messages import Message
 
-KINDS = (
-    *("must-know", "exam", "trap", "precise", "hook", "try"),
-    *("note", "tip", "important", "warning", "caution"),
-)
+KINDS = ("must-know", "exam", "trap", "precise", "hook", "try", *GITHUB_KINDS)
 
 
 def read_callout(tokens: list[Token], page: Page) -> Callout:

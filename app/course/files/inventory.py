@@ -12,10 +12,8 @@ from app.language.messages import InputError, Message
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 INDEXES = ("index", "_index", "readme")  # the page that stands for its folder
-MEDIA = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico"),
-    *(".mp4", ".webm", ".mov", ".mp3", ".m4a", ".ogg", ".wav", ".vtt", ".pdf"),
-)
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
+MEDIA = (*IMAGES, ".mp4", ".webm", ".mov", ".mp3", ".m4a", ".ogg", ".wav", ".vtt", ".pdf")
 DOWNLOADS = (
     *(".pptx", ".ppt", ".docx", ".doc", ".xlsx", ".xls", ".odp", ".odt", ".ods", ".epub"),
     *(".zip", ".gz", ".tgz", ".csv", ".tsv", ".txt", ".tex", ".bib", ".npy", ".npz"),

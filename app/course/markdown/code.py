@@ -38,8 +38,8 @@ def code(md: MarkdownIt) -> None:
 
 
 def _block(_: object, tokens: Sequence[Token], index: int, options: object, env: EnvType) -> str:
-    text = env["masks"].restore(tokens[index].content)
-    name = re.search(r"[\w+#-]+", tokens[index].info)
+    text = env["masks"].restore(tokens[index].content).lstrip("\n")
+    name = re.search(r"[\w+#-]+", tokens[index].info.replace("ipython", "python"))
     lexer = _lexer(name[0].lower()) if name and len(text) <= _LONGEST_COLOURED else None
     return f"<pre><code>{_coloured(text, lexer) if lexer else escape(text)}</code></pre>"
 

@@ -94,7 +94,7 @@ class Masks:
             if found := match_formula(text, start, starts_line=opening is not None):
                 tex, end, may_display = found
                 alone = opening is not None and bool(_REST_IS_BLANK.match(text, end))
-                tall = any(sign in tex for sign in ("\n", "\\\\", "\\begin", "\\tag"))
+                tall = any(sign in tex for sign in ("\n", "\\\\", "\\begin", "\\tag", "\\label"))
                 display = may_display and (alone or tall)
                 return end, self._mark(Formula(_unquoted(tex), text[start:end], line, display))
             if text.startswith("$$", start):

@@ -22,6 +22,7 @@ from app.course.markdown.raw_html import raw_html
 from app.course.markdown.site_tags import site_tags
 from app.course.markdown.tables import tables
 from app.course.markdown.tasks import tasks
+from app.course.markdown.wiki_links import wiki_links
 
 RULES = (
     display_maths,
@@ -35,6 +36,7 @@ RULES = (
     labels,
     tasks,
     destinations,
+    wiki_links,
     bare_links,
     site_tags,
     line_breaks,
@@ -46,7 +48,7 @@ def _parser() -> MarkdownIt:
     md.inline = EmphasisParser()
     md.configure("commonmark", {"maxNesting": MAX_NESTING}).enable("strikethrough")
     # Every rule is tried wherever plain text stops, so it stops only where one can begin.
-    md.inline.terminator_re = re.compile(r"[\n&*<\[\\\]_`]|~~|!\[|://|\{[%:]")
+    md.inline.terminator_re = re.compile(r"[\n&*<\[\\\]_`]|~~|!\[|://|\{[%:]|(?<=\))\{")
     for rule in RULES:
         md.use(rule)
     # Each list of rules is built on first use, which two threads must not do at once.

@@ -8,24 +8,29 @@ from markdown_it.rules_inline import StateInline
 from app.course.markdown.masking import HIDDEN
 
 SITE_TAG = re.compile(r"\{%(?:[^%{]|%(?!\})|\{(?!%)){0,500}+%\}|\{:[^{}\n]{0,500}\}")
+_IMAGE_ATTRIBUTES = re.compile(r"\{ *(?:[#.][A-Za-z]|[\w-]+ *=)[^{}\n]{0,500}\}")
 
 _SITE_BLOCK = re.compile(
     HIDDEN
     + r"|(?<!`)\{%-? *comment *-?%\}(?P<comment>(?s:.*?))(?:(?P<end>\{%-? *endcomment *-?%\})|\Z)"
     + r"|^(?P<indent> *+)\{%-? *(?:highlight +(?P<lexer>[\w+#]++)[^%\n]*|endhighlight *-?)%\}"
+    + r"|(?P<private>^%% *\n(?:(?!```|\$\$).*\n)*?%% *$|(?<!\S)%%[^%\n`]+%%(?!\S))"
     + r"|(?P<contents>^ *+(?:[-*+]|1\.) .*+\n *\{: *toc *\})",
     re.MULTILINE,
 )
 
 
 def with_site_blocks_as_markdown(text: str) -> str:
-    """Jekyll's comments, code and place for the contents. Every line keeps its number."""
-    return _SITE_BLOCK.sub(_as_markdown, text) if "{%" in text or "{:" in text else text
+    """Jekyll's comments, code and contents, and Obsidian's `%%`. Every line keeps its number."""
+    mentioned = any(sign in text for sign in ("{%", "{:", "%%"))
+    return _SITE_BLOCK.sub(_as_markdown, text) if mentioned else text
 
 
 def _as_markdown(block: re.Match[str]) -> str:
     if block["comment"] is not None:
         return "<!--" + "\n" * block["comment"].count("\n") + ("-->" if block["end"] else "")
+    if block["private"]:
+        return "<!--" + "\n" * block["private"].count("\n") + "-->"
     if block["indent"] is not None:
         return f"{block['indent']}~~~~{block['lexer'] or ''}"
     return "\n" if block["contents"] else block[0]
@@ -37,6 +42,8 @@ def site_tags(md: MarkdownIt) -> None:
 
 def _site_tag(state: StateInline, silent: bool) -> bool:
     tag = SITE_TAG.match(state.src, state.pos, state.posMax)
+    if not state.pending and state.tokens and state.tokens[-1].type in ("image", "link_close"):
+        tag = tag or _IMAGE_ATTRIBUTES.match(state.src, state.pos, state.posMax)
     if tag:
         state.pos = tag.end()
     return bool(tag)

@@ -11,10 +11,13 @@ _ENVIRONMENTS = {
     "alignedat": "aligned",
     "alignat": "align",
     "eqnarray": "align",
+    "flalign": "align",
+    "tabular": "array",
     "smallmatrix": "matrix",
     "displaymath": "equation*",
 }
 _BASIC_COLOURS = "red|green|blue|orange|yellow|purple|violet|pink|cyan|gray|brown"
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"  # up to three deep
 _SIZED = r"(\\(?:left|right|middle|[bB]igg?[lrm]?))\s*"
 
 
@@ -30,6 +33,11 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         lambda found: rf"\{found[1]}{{{_ENVIRONMENTS[found[2]]}{found[3]}}}",
     ),
     (r"(\\begin *\{(?:aligned|gathered|array)\})\[[tbc]\]", r"\1"),
+    (r"(\\begin *\{array\})(?:\s*\{\s*\}|(?!\s*\{))", r"\1{c}"),
+    (r"\*\{(\d)\}\{([lcr|]+)\}", lambda found: found[2] * int(found[1])),
+    (r"(\\(?:begin|end) *\{[pbBvV]?matrix)\*\}(?:\[[lcr]\])?", r"\1}"),
+    (r"\^'+", lambda found: found[0][1:]),
+    (r"\\unicode\{x([0-9A-Ca-c]?[0-9A-Fa-f]{2,3})\}", lambda found: chr(int(found[1], 16))),
     (r"@\{[^{}]*\}(?=[lcr|}])", ""),
     (r"\\\\\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", r"\\\\"),
     (r"\\hspace\*", r"\\hspace"),
@@ -39,10 +47,17 @@ _REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"{_SIZED}(?:>|\\gt\b)", r"\1\\rangle "),
     (rf"{_SIZED}\{{(\\[A-Za-z]+|\\?[^\w\s\\])\}}", r"\1\2 "),
     (r"(\\left\s*(?=\{)|\\right\s*(?=\}))", r"\1\\"),
-    (r"(\\(?:text|mathrm|mathbf)\{[^{}]*\})\s*\\limits", r"\\mathop{\1}\\limits"),
+    (r"\\operatorname\*?(?=\{\\(?:mathbb|mathcal|mathbf|bold|bm))", r"\\mathop"),
+    (
+        rf"(\\(?!operatorname)[a-z]+ *{_GROUP})\s*\\limits *_ *({_GROUP}|\\[A-Za-z]+|\w)",
+        r"\\underset{\2}{\1}",
+    ),
     (r"\\color\[\]", r"\\color"),
     (r"(\\color) *\{#?([0-9A-Fa-f]{6}|(?<=#)[0-9A-Fa-f]{3})\}", _hex_colour),
-    (rf"(\\color) *\{{[a-z]+({_BASIC_COLOURS})\}}", r"\1{\2}"),
+    (
+        rf"\\color *\{{[A-Za-z]+((?i:{_BASIC_COLOURS}))\}}",
+        lambda found: rf"\color{{{found[1].lower()}}}",
+    ),
     # Escapes that were meant for a markdown parser: W\_{1}, x\_i, \\{a\\}.
     (r"\\_(?=[{\\])|(?<=\})\\_|(?<=\b[A-Za-z])\\_(?=\w\b)", "_"),
     (r"\\\\(\{[^{}]*)\\\\\}", r"\\\1\\}"),

@@ -13,7 +13,7 @@ def with_open_references(tex: str) -> str:
     """math-core takes only ASCII labels, and leaves open a reference to one it has not seen."""
 
     def rewritten(found: re.Match[str]) -> str:
-        label = re.sub(r"[^A-Za-z0-9_-]", lambda sign: f":{ord(sign[0]):x}:", found[2].strip())
+        label = re.sub(r"[^A-Za-z0-9-]", lambda sign: f":{ord(sign[0]):x}:", found[2].strip())
         return rf"\label{{{label}}}" if found[1] == "label" else rf"\eqref{{{label}.{found[1]}}}"
 
     return _COMMAND.sub(rewritten, tex)

@@ -10,8 +10,8 @@ _GREEK = (
     "|psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Omega"
 )
 _MATHS = re.compile(
-    rf"((?<!\\)\$.*?(?<!\\)\$|\\\(.*?\\\)|\\(?:{_GREEK}|times)(?![A-Za-z])"
-    r"|\\(?:eq)?ref\{[^{}]*\})",
+    rf"((?<!\\)\$.*?(?<!\\)\$|\\\(.*?\\\)|\\(?:{_GREEK}|times|cdot|[lg]eq?|pm|to)(?![A-Za-z])"
+    r"|\\(?:eqref|ref|math[a-z]+)\{[^{}]*\})",
     re.DOTALL,
 )
 _DELIMITERS = re.compile(r"\A(?:\$|\\\()|(?:\$|\\\))\Z")

@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote, unquote
 
 from app.course.files.inventory import INDEXES, name_key
-from app.course.pages.anchors import safe_id
+from app.course.pages.anchors import safe_id, slug
 
 SITE_PAGES = ("", "practice", "review", "exam", "progress", "lab", "glossary", "revision", "search")
 
@@ -35,7 +36,7 @@ def by_spelling(names: Collection[str]) -> dict[str, str]:
     return {name_key(name): name for name in names} | {name: name for name in names}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Addresses:
     root_path: str
     languages: tuple[str, ...]
@@ -51,6 +52,28 @@ class Addresses:
         readings = (written, literal.replace("#", "%23"), all_but_anchor)
         found = (self._find(reading, language, path) for reading in dict.fromkeys(readings))
         return next(filter(None, found), None)
+
+    def wiki_address(self, path: str, name: str, heading: str) -> str | None:
+        """For a link in the page `path`, to the nearest file whose name ends as given."""
+        # A heading may be given under those above it, and ^ names a block, which has no id here.
+        anchor = "" if heading.startswith("^") else slug(heading.rpartition("#")[2])
+        anchor = f"#{anchor}" if anchor else ""
+        if not name:
+            return anchor or None
+        ending = name_key("/" + _PAGE_ENDING.sub("", name).lstrip("/"))
+        namesakes = self._by_last_part.get(ending.rpartition("/")[2], ())
+        found = [own for own in namesakes if name_key(f"/{own}").endswith(ending)]
+        if not found:
+            return None
+        nearest = min(found, key=lambda own: posixpath.relpath(f"/{own}", f"/{path}").count("/"))
+        return f"/{quote(nearest)}{anchor}"
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in sorted({*self.lectures.values(), *self.attachments.values()}):
+            names.setdefault(name_key(name).rpartition("/")[2], []).append(name)
+        return names
 
     def _find(self, written: str, language: str, path: str) -> Target | None:
         place, _, anchor = written.strip().partition("#")

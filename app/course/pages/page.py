@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from html import unescape
 from itertools import accumulate
 from typing import Any, Literal
@@ -57,7 +57,8 @@ class Page:
         self.masks = Masks()
         self._typesetter = Typesetter(surroundings.macros, self.language.code)
         self._typeset: list[str | Message] = []
-        self._env: dict[str, Any] = {"masks": self.masks, "language": self.language.code}
+        self._env: dict[str, Any] = {"masks": self.masks, "language": code}
+        self._env["wiki_address"] = partial(surroundings.addresses.wiki_address, path)
 
     def parse(self) -> list[Token]:
         tokens = PARSER.parse(self.masks.mask(self.text, whole_page=True), self._env)
