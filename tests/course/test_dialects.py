@@ -46,6 +46,7 @@ def test_a_box_is_a_callout_and_keeps_the_line_numbers(show, markdown, kind, htm
         ("```{r}\n:a: 1\n```\n```{index} single: A\n```", ":a: 1"),
         ("````\n```{note}\nA\n```\n````", "```{note} A ```"),
         ("::: 注意\nA\n:::\n\n:::message alert\nB\n:::", "注意 A B"),
+        ('A{% include sidenote.html id="n" note="See $$x$$,\n\\"b\\"." %} c', 'A (See x, "b".) c'),
         ("!!! Not a box, just loud", "!!! Not a box, just loud"),
         ("See {eq}`a`.\n```{math}\n:label: a\n\nx = 1\n```", "See (1). x=1(1)"),
         ("See @eq-a.\n\n$$\nx\n$$ {#eq-a}", "See (1). x(1)"),
@@ -111,3 +112,16 @@ def test_wiki_links_find_the_nearest_file_of_that_name(show):
 def test_a_hugo_reference_leads_to_its_page(show):
     page = show('[b]({{< relref "b.md" >}})', files={"en/b.md": ""})
     assert page.html == '<p><a href="/en/lectures/b">b</a></p>'
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "maincolumn 'n.png' 'The $x$ axis'",
+        'include image.html url="n.png"\n description="The $x$ axis"',
+    ],
+)
+def test_a_template_tag_shows_its_picture_and_caption(show, tag):
+    page = show(f"{{% {tag} %}}", files={"en/n.png": b""})
+    assert '<img src="/files/en/n.png"' in page.html
+    assert (page.text, page.findings) == ("The x axis", [])

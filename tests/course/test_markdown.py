@@ -21,6 +21,7 @@ from app.course.plain_text import plain_text
         ("2 * 3 * 4 and snake_case_name", "2 * 3 * 4 and snake_case_name"),
         ("٢*٥ ثم ٣*٤, 2*5 and 3*4", "٢*٥ ثم ٣*٤, 2*5 and 3*4"),
         ("A <unk> in vector<int>, <font>b</font>", "A &lt;unk&gt; in vector&lt;int&gt;, b"),
+        ("If a<b and c>d, <your name>", "If a&lt;b and c&gt;d, &lt;your name&gt;"),
         ("#tag and\n##ing", "#tag and\n##ing"),
         ("a{% comment %}<!-- b --> $c${% endcomment %}d", "ad"),
         ("a{% include b.html\n  width='5%' %}", "a"),

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from app.course.files.source_file import SourceFile
+from app.course.markdown.masking import HIDDEN
 from app.course.model import Course, Finding
 from app.course.pages.page import repeated_id
 from app.language.messages import Message
 
-_INCLUDE = re.compile(r"^ {0,3}(\{%-? *include(?s:.{0,500}?)%\})", re.MULTILINE)
+_INCLUDE = re.compile(rf"{HIDDEN}|(?<!`)(?P<tag>\{{%-? *include(?s:.{{0,500}}?)%\}})", re.MULTILINE)
 
 
 def broken_anchors(course: Course) -> Iterator[Finding]:
@@ -36,6 +37,6 @@ def repeated_questions(file: SourceFile) -> Iterator[Finding]:
 
 def unshown_includes(file: SourceFile) -> Iterator[Finding]:
     body = file.text.body
-    if include := _INCLUDE.search(body):
-        message = Message("Template tags are not run, so {tag} shows nothing.", tag=include[1])
+    if include := next((found for found in _INCLUDE.finditer(body) if found["tag"]), None):
+        message = Message("Template tags are not run, so {tag} shows nothing.", tag=include["tag"])
         yield Finding(file.name, body.count("\n", 0, include.start()) + 1, message, "warning")

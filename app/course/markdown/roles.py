@@ -13,7 +13,7 @@ _ROLE = re.compile(
     | (?:\{{(?P<myst>[a-z][a-z:_-]*+)\}}|(?<![\w:]):(?P<rst>[a-z_]++):)`(?P<content>[^`\n]++)`
     | ^\((?P<target>[\w:.-]++)\)=\ *$
     | (?P<tab_end>^:end_tab:)
-    | (?P<ticks>`++)[^\n]*?(?P=ticks)
+    | (?<!`)(?P<ticks>`++)[^\n]*?(?P=ticks)
     | (?<![A-Za-z0-9])@(?P<equation>eq-[\w-]*[A-Za-z0-9])
     | \{{\{{[<%]\ *figure\ (?P<figure>[^<>]{{0,2000}}?)/?[>%]\}}\}}
     | \{{\{{[<%]\ *(?:rel)?ref\ +"(?P<page>[^"\n]*+)"\ *[>%]\}}\}}

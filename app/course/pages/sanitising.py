@@ -59,7 +59,7 @@ _CLEANER = nh3.Cleaner(
 _FRAME = re.compile(
     r"""<(?:iframe|embed)\b[^<>]*?\bsrc=["']?([^"'<>\s]+)[^<>]*>(?:[^<]*</iframe>)?""", re.I
 )
-_BARE_TAG = re.compile(r"<(\w+)>")
+_BARE_TAG = re.compile(r"<(\w++)((?:\s++[\w.:-]++)*+\s*+)>")
 # Browsers close the other elements by themselves.
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|p|li|dd|dt|t[dhr]|col|wbr|source|input)\b)"
@@ -78,12 +78,17 @@ def sanitise(html: str) -> str:
 
 
 def _with_placeholders_as_text(html: str) -> str:
-    """`<unk>` and `vector<int>` name no element and are never closed."""
-    names = {name.lower() for name in _BARE_TAG.findall(html)} - _ELEMENTS
-    if not names:
+    """`<unk>`, `<your name>` and `a<b and c>d` are no elements, and are never closed."""
+    texts = {
+        tag[0]: tag[1].lower()
+        for tag in _BARE_TAG.finditer(html)
+        if tag[1].lower() not in _ELEMENTS or (len(tag[1]) == 1 and tag[2].strip())
+    }
+    if not texts:
         return html
-    names -= set(re.findall(r"</(\w+)", html.lower()))
-    return _BARE_TAG.sub(lambda tag: escape(tag[0]) if tag[1].lower() in names else tag[0], html)
+    closed = set(re.findall(r"</(\w+)", html.lower()))
+    unclosed = {tag for tag, name in texts.items() if name not in closed}
+    return _BARE_TAG.sub(lambda tag: escape(tag[0]) if tag[0] in unclosed else tag[0], html)
 
 
 def refuse_deep_nesting(html: str) -> None:
