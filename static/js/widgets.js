@@ -2,9 +2,10 @@
 
 const TYPING_PAUSE = 350;
 const IDLE = 120;
+const REST = 1000;
 const RETRY = 4000;
 const MOST_KEPT = 200;
-const FEW_POSITIONS = 8; // once such a slider is in use, all of them are fetched ahead
+const FEW_POSITIONS = 8; // a tap on such a slider's track can be answered ahead of time
 const LONGEST_REMEMBERED = 2500; // characters; the server would refuse a page with much more
 const CONTROLS = ":is(input, select)";
 
@@ -35,7 +36,8 @@ function queryOf(form, changed, value) {
 }
 
 async function fetchFragment(address, options) {
-  const kept = await fragments.get(address);
+  // No waiting for an unknown address: it must be noted before anything else asks for it.
+  const kept = fragments.has(address) && (await fragments.get(address));
   // Not a real Response, whose body would arrive a frame later.
   if (kept) return { status: 200, headers: new Headers(), text: async () => kept };
   const answer = fetch(address, options);
@@ -46,7 +48,7 @@ async function fetchFragment(address, options) {
 }
 
 // A few requests at most: both sides of each slider, further for the one in use, and the next step.
-function prefetch(form, inUse) {
+function prefetch(form, inUse, { atRest } = {}) {
   if (navigator.connection?.saveData) return;
   const fetchAhead = (control, value) => {
     const address = `${form.getAttribute("hx-get")}?${queryOf(form, control, value)}`;
@@ -57,7 +59,8 @@ function prefetch(form, inUse) {
     fetchAhead(button, button.value);
   for (const slider of form.querySelectorAll('[type="range"]:not([step="any"])')) {
     const positions = (slider.max - slider.min) / slider.step + 1;
-    const reach = slider !== inUse ? 1 : positions <= FEW_POSITIONS ? positions - 1 : 2;
+    const whole = positions <= FEW_POSITIONS && (atRest || slider === inUse);
+    const reach = whole ? positions - 1 : slider === inUse ? 2 : 1;
     for (const distance of Array.from({ length: reach }, (_, n) => [n + 1, -n - 1]).flat()) {
       const moved = slider.cloneNode();
       moved.value = slider.value;
@@ -103,13 +106,21 @@ function wasMoved(control) {
 function connect(form) {
   const afterTyping = timer();
   const afterAnswer = timer();
+  const afterRest = timer();
   let source; // the control or button last used
   let latest; // the request for that; none while the reader is typing
   let aim; // the step that the request asks for, until it is answered
 
   const refresh = (query) => form.dispatchEvent(new CustomEvent("refresh", { detail: query }));
 
+  // A reader who only scrolls past costs the neighbouring positions and no more.
+  function lookAhead() {
+    prefetch(form, source);
+    afterRest(() => prefetch(form, source, { atRest: true }), REST);
+  }
+
   function onInput(control, { typing, composing } = {}) {
+    afterRest();
     [source, latest, aim] = [control, undefined, undefined];
     if (control.step === "any") control.step = control.dataset.step; // back onto its grid
     if (control.dataset.rival)
@@ -168,7 +179,7 @@ function connect(form) {
     form.classList.toggle("offline", !swapped && !refused);
     if (swapped) remember(form, form.querySelector(".widget-link").search.slice(1));
     if (refused) return;
-    if (swapped) afterAnswer(() => prefetch(form, source), IDLE);
+    if (swapped) afterAnswer(lookAhead, IDLE);
     else afterAnswer(() => ctx === latest && refresh(ctx.query), RETRY);
   }
 
@@ -181,7 +192,7 @@ function connect(form) {
   form.addEventListener("htmx:after:swap", ({ detail }) => followAnswer(detail));
   form.addEventListener("htmx:finally:request", ({ detail }) => onFinish(detail));
 
-  const onNear = (entries) => entries.at(-1).isIntersecting && prefetch(form, source);
+  const onNear = (entries) => (entries.at(-1).isIntersecting ? lookAhead() : afterRest());
   new IntersectionObserver(onNear, { rootMargin: "300px" }).observe(form);
 
   const moved = [...form.querySelectorAll(CONTROLS)].findLast(wasMoved);

@@ -197,16 +197,44 @@ def test_a_lost_connection_is_said_and_then_made_good(page):
     expect(storage.root.locator(".widget-stale")).to_be_hidden()
 
 
-def test_neighbouring_positions_are_fetched_ahead_and_no_more(page):
+def fetched_ahead(page, name, count):
+    """Opens a widget with the clock stopped. Gives it, and its requests once `count` have ended."""
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
     requests = []
-    page.on("request", lambda request: "?" in request.url and requests.append(request.url))
-    with page.expect_request_finished(lambda request: "bits=3" in request.url):
-        storage = Widget(page, "/en/widgets/storage", "storage")
+    page.on("request", lambda request: "?" in request.url and requests.append(request))
+    widget = Widget(page, f"/en/widgets/{name}", name)
+    wait_for_fragments(page, requests, count)
+    return widget, requests
+
+
+def wait_for_fragments(page, requests, count):
+    while len(requests) < count:
+        page.wait_for_event("request")
+    for request in requests:
+        request.response().finished()
+
+
+def test_neighbouring_positions_are_fetched_ahead_and_no_more(page):
+    storage, requests = fetched_ahead(page, "storage", 4)
     page.wait_for_load_state("networkidle")
     assert len(requests) == 4
     page.context.set_offline(True)
+    page.clock.resume()
     storage.control("bits").press("ArrowRight")
     storage.shows("total_bits", "304")
+
+
+def test_a_short_slider_is_fetched_whole_when_the_reader_lingers(page):
+    storage, requests = fetched_ahead(page, "storage", 4)
+    page.clock.run_for(5000)
+    wait_for_fragments(page, requests, 9)
+    page.wait_for_load_state("networkidle")
+    assert len(requests) == 9
+    page.context.set_offline(True)
+    page.clock.resume()
+    storage.control("bits").press("End")
+    storage.shows("total_bits", "8,320")
 
 
 def test_the_chart_follows_the_slider_and_its_table_stays_open(page):
@@ -330,10 +358,13 @@ def test_a_refusal_is_not_called_a_lost_connection(page):
 
 
 def test_a_short_slider_in_use_is_fetched_whole(page):
-    storage = Widget(page, "/en/widgets/storage", "storage")
-    with page.expect_request_finished(lambda request: "bits=8" in request.url):
-        storage.control("bits").press("ArrowRight")
+    storage, requests = fetched_ahead(page, "storage", 4)
+    storage.control("bits").press("ArrowRight")
+    storage.shows("total_bits", "304")
+    page.clock.run_for(500)
+    wait_for_fragments(page, requests, 12)
+    assert len({request.url for request in requests}) == len(requests) == 12
     page.context.set_offline(True)
+    page.clock.resume()
     storage.control("bits").press("End")
     storage.shows("total_bits", "8,320")
-    expect(storage.root.locator(".widget-stale")).to_be_hidden()
