@@ -80,7 +80,7 @@ def load_course(folder: Path, root_path: str = "", previous: Course | None = Non
         _fallbacks(lectures, languages, root_path, previous),
         files,
         catalogues,
-        (*toml.findings, *unread, *_unshown(layout), *miswritten),
+        (*toml.findings, *unread, *layout.findings, *miswritten),
     )
 
 
@@ -112,11 +112,6 @@ def _nothing_to_serve(folder: Path, unread: list[Finding]) -> Message:
         folder=str(folder),
         example=str(folder / "notes.md"),
     )
-
-
-def _unshown(layout: Layout) -> list[Finding]:
-    message = Message("This page is not shown. Move it into the folder of its language.")
-    return [Finding(printable(name), 1, message, "warning") for name in layout.unshown]
 
 
 def _languages(toml: ConfigurationFile, texts: Texts, loose: str) -> tuple[str, ...]:

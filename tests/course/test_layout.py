@@ -72,3 +72,9 @@ def test_reloading_follows_a_change_of_script(write_course):
     first = load_course(write_course({"a.md": "Text", "b.md": "1"}))
     second = load_course(write_course({"a.md": ARABIC}), previous=first)
     assert second.lecture("b", "ar").language == "ar"
+
+
+@pytest.mark.parametrize(("own", "other"), [("docs/en/a.md", "docs/ja/a.md"), ("a.md", "a.ar.md")])
+def test_a_translation_outside_a_language_folder_is_reported(findings, own, other):
+    (finding,) = findings({own: "Some English text", other: "訳"})
+    assert finding.startswith(f"{other}:1: warning: This looks like a translation")

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.course.files.configuration import Configuration
-from app.course.files.inventory import read_text
+from app.course.files.inventory import printable, read_text
 from app.course.importing.scripts import LATIN_WORD, most_used_script
 from app.course.markdown.masking import HIDDEN, Masks
+from app.course.model import Finding
 from app.language.languages import is_language
-from app.language.messages import InputError
+from app.language.messages import InputError, Message
 
 _BUILT_IN = {"en", "ar", "ja"}
 _PAPERWORK = re.compile(r"(?i:licen[cs]e|contributing|changelog|code_of_conduct)\.\w+")
@@ -25,7 +26,7 @@ _SAMPLED_PAGES, _SAMPLED_CHARACTERS = 20, 10_000
 class Layout:
     pages: dict[str, dict[str, str]]  # file names, by language and then path
     loose_language: str  # that of the pages outside any language folder, if they are shown
-    unshown: list[str]
+    findings: list[Finding]
 
 
 def lay_out(folder: Path, markdown: Iterable[str], settings: Configuration) -> Layout:
@@ -45,8 +46,25 @@ def lay_out(folder: Path, markdown: Iterable[str], settings: Configuration) -> L
     named = (settings.source, *(() if codes else settings.languages))
     code = next(filter(is_language, named), "") or _language_of(folder, notes)
     if code in codes:
-        return Layout(pages, "", notes)
-    return Layout({code: {_path(name): name for name in reversed(loose)}} | pages, code, [])
+        message = Message("This page is not shown. Move it into the folder of its language.")
+        return Layout(
+            pages, "", [Finding(printable(name), 1, message, "warning") for name in notes]
+        )
+    own = {_path(name): name for name in reversed(loose)}
+    return Layout({code: own} | pages, code, _misplaced_translation(notes, code))
+
+
+def _misplaced_translation(names: list[str], code: str) -> list[Finding]:
+    """The first, such as docs/ja/a.md or a.ja.md: the others have the same cause."""
+    marked = re.compile(rf"([/.])(?!{code})(?:{'|'.join(_BUILT_IN)})\1")
+    message = Message(
+        "This looks like a translation, but is shown as a page in “{code}”. "
+        "Language folders belong at the top of the folder that is served.",
+        code=code,
+    )
+    return [
+        Finding(printable(name), 1, message, "warning") for name in names if marked.search(name)
+    ][:1]
 
 
 def _path(name: str) -> str:
