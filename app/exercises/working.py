@@ -36,7 +36,7 @@ def listed(values: Iterable[Exact], places: int = 2) -> Message | str:
 
 
 def in_turn(first: str, *rest: str) -> Message | str:
-    """With the language's own comma, so that a list runs the same way as its sentence."""
+    """Japanese has its own comma. Arabic keeps the Latin one, so that a list runs left to right."""
     return Message("{item}, {rest}", item=first, rest=in_turn(*rest)) if rest else first
 
 
