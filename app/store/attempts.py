@@ -50,11 +50,11 @@ class Answer:
     choices: int = 0
 
 
-def record(connection: Connection, student: int, answer: Answer) -> None:
-    """An answer sent twice counts once, provided that the student's row is locked."""
+def record(connection: Connection, student: int, answer: Answer, *, anew: bool = False) -> None:
+    """Sent twice, it counts once, unless it was asked for `anew`. Lock the student's row first."""
     earlier = connection.execute(_AT_ITEM, {"student": student, "item": answer.item}).all()
     earlier = [each for each in earlier if each.question_version == answer.question_version]
-    if not any(_repeats(answer, each) for each in earlier):
+    if anew or not any(_repeats(answer, each) for each in earlier):
         row = vars(answer) | {"student_id": student, "first_try": not earlier}
         connection.execute(insert(attempts), row)
 

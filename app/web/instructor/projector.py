@@ -1,20 +1,18 @@
 """One question on the wall, with answers arriving live. It shows nothing that a student typed."""
 
-import asyncio
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 
-from app.language.messages import Message
-from app.store import results
+from app.store import results, votes
 from app.store.database import Connection
-from app.web.errors import Refusal
 from app.web.instructor.analysis import option_counts
 from app.web.instructor.desk import CurrentDesk, Desk
 from app.web.instructor.invitation import invitation
 from app.web.tutor import marking, store
+from app.web.tutor.questions import find_question
 
 router = APIRouter(prefix="/{lang}/instructor/projector")
 
@@ -56,15 +54,14 @@ async def show_answers(
 
 @router.post("/{question_id}")
 async def start_again(desk: CurrentDesk, question_id: str, show: Show = "answers") -> Response:
+    await find_question(desk.view, question_id)
+    await store.write(desk.request, votes.call, question_id, desk.now)
     since = desk.now.timestamp()
     return desk.go_to(f"projector/{question_id}", since=since, show=show)
 
 
 async def _round(desk: Desk, question_id: str, since: float, show: Show) -> dict[str, Any]:
-    course = desk.view.course
-    placed = await asyncio.to_thread(course.question, question_id, desk.view.language.code)
-    if placed is None:
-        raise Refusal(404, Message("This question is no longer in the course."))
+    course, placed = desk.view.course, await find_question(desk.view, question_id)
 
     def count(connection: Connection) -> dict[str, Any]:
         version = marking.version_of(course, question_id)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from app.course.model import PlacedQuestion
 from app.exercises.grading import Grade
 from app.language.messages import Message
-from app.store import attempts
+from app.store import attempts, votes
 from app.store.database import Connection
 from app.web.errors import Refusal
 from app.web.incoming import is_htmx
@@ -31,7 +31,7 @@ _EDITED = Message("The course has been edited since you opened this page. Please
 async def show_question(
     request: Request, view: CurrentView, question_id: str, redo: bool = False
 ) -> Response:
-    placed = await _find(view, question_id)
+    placed = await find_question(view, question_id)
     return pages.page(
         request, view, "question_page", placed=placed, redoing=redo, typed="", grade=None
     )
@@ -48,13 +48,16 @@ async def answer_question(
     seen: Annotated[Seen, Form()] = "nothing",
     redo: bool = False,
 ) -> Response:
-    placed, answer = await _find(view, question_id), as_draft(answer)
+    placed, answer = await find_question(view, question_id), as_draft(answer)
     question = placed.question
     # The option that was third on the student's screen may no longer be the third.
     stale = edition not in ("", view.course.fingerprint)
     grade = Grade("unreadable", note=_EDITED) if stale else marking.mark(question, answer)
 
     def record(connection: Connection, student: int) -> None:
+        voting = votes.is_owed(connection, student, question.id)
+        if seen == "key" and not voting:
+            return
         given = marking.as_answer(
             view.course,
             question,
@@ -64,18 +67,18 @@ async def answer_question(
             language=view.language.code,
             at=visitor.now,
         )
-        attempts.record(connection, student, given)
+        attempts.record(connection, student, given, anew=voting)
 
     not_saved = None
-    if grade.verdict != "unreadable" and seen != "key":
+    if grade.verdict != "unreadable":
         try:
-            await visitor.enrol_and_write(record)
+            await (visitor.write if seen == "key" else visitor.enrol_and_write)(record)
         except StoreDown as refusal:
             not_saved = refusal.message
-        if grade.verdict == "wrong":
-            seen = "feedback"
-        elif not not_saved:
+        if grade.verdict == "correct" and not not_saved:
             seen = "key"
+        elif grade.verdict == "wrong" and seen == "nothing":
+            seen = "feedback"
 
     context: dict[str, Any] = {
         "placed": placed,
@@ -94,7 +97,7 @@ async def answer_question(
     return visitor.remembered(response)
 
 
-async def _find(view: View, question_id: str) -> PlacedQuestion:
+async def find_question(view: View, question_id: str) -> PlacedQuestion:
     # The first look at a lecture parses it.
     placed = await asyncio.to_thread(view.course.question, question_id, view.language.code)
     if placed is None:
