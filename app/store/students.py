@@ -55,6 +55,10 @@ def identify(connection: Connection, tokens: Collection[str], *, lock: bool = Fa
     return student
 
 
+def lock(connection: Connection, student: int) -> None:
+    connection.execute(select(students.c.id).where(students.c.id == student).with_for_update())
+
+
 def sign_out(connection: Connection, tokens: Collection[str]) -> None:
     connection.execute(delete(devices).where(devices.c.token_hash.in_(map(digest, tokens))))
 
@@ -68,8 +72,10 @@ def new_recovery_code(connection: Connection, student: int) -> str:
     return code
 
 
-def has_recovery_code(connection: Connection, student: int) -> bool:
-    return bool(connection.scalar(select(students.c.recovery_hash).where(students.c.id == student)))
+def code_label(connection: Connection, student: int) -> str:
+    """Tells one recovery code from the next, and gives neither away. Empty if there is none."""
+    stored = connection.scalar(select(students.c.recovery_hash).where(students.c.id == student))
+    return digest(stored)[:8] if stored else ""
 
 
 def with_recovery_code(connection: Connection, typed: str) -> int | None:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from app.store import students
+from app.store.database import Connection
 from app.web.site import CurrentView
 from app.web.tutor import pages
 from app.web.tutor.visitor import CurrentVisitor, Visitor
@@ -19,10 +20,18 @@ async def offer_code(request: Request, view: CurrentView, visitor: CurrentVisito
 
 
 @router.post("/{lang}/progress/code")
-async def make_code(request: Request, view: CurrentView, visitor: CurrentVisitor) -> Response:
-    code = await visitor.write(students.new_recovery_code)
+async def make_code(
+    request: Request, view: CurrentView, visitor: CurrentVisitor, after: Annotated[str, Form()] = ""
+) -> Response:
+    """The form names the code that it replaces, so a reload does not cancel the one just shown."""
+
+    def make(connection: Connection, student: int) -> str | None:
+        is_current = after == students.code_label(connection, student)
+        return students.new_recovery_code(connection, student) if is_current else None
+
+    code = await visitor.write(make)
     if code is None:
-        return pages.go_to(request, view.url("progress"))
+        return pages.go_to(request, view.url("progress/code"))
     return pages.page(request, view, "code", code=code)
 
 
@@ -71,16 +80,16 @@ async def _leave(request: Request, view: View, visitor: Visitor, done: str) -> R
 
 
 async def _ask_student(request: Request, view: View, visitor: Visitor, name: str) -> Response:
-    has_code = await visitor.read(students.has_recovery_code)
-    if has_code is None:
+    label = await visitor.read(students.code_label)
+    if label is None:
         return pages.go_to(request, view.url("progress"))
-    return pages.page(request, view, name, has_code=has_code)
+    return pages.page(request, view, name, has_code=bool(label), label=label)
 
 
 async def _recovery_form(
     request: Request, view: View, visitor: Visitor, refused: str | None
 ) -> Response:
-    would_lose_record = await visitor.read(students.has_recovery_code) is False
+    would_lose_record = await visitor.read(students.code_label) == ""
     status = 200 if refused is None else 422
     return pages.page(
         request,

@@ -6,6 +6,7 @@ import pytest
 
 from tests.web.tutor.students import answer, attempts, new_problem
 
+CODE_PAGE = "/en/progress/code"
 RECORD = [("999", "wrong")]
 
 
@@ -15,8 +16,8 @@ def student(client):
     return client
 
 
-def recovery_code(client):
-    return re.search(r">((?:\w{4}-){3}\w{4})<", client.post("/en/progress/code").text)[1]
+def recovery_code(client, **form):
+    return re.search(r">((?:\w{4}-){3}\w{4})<", client.post(CODE_PAGE, data=form).text)[1]
 
 
 def become(client, cookies):
@@ -88,3 +89,13 @@ def test_two_courses_on_one_host_share_a_browser_but_not_students(make_client, t
     assert (attempts(one), attempts(other)) == (RECORD, [("888", "wrong")])
     other.post("/en/progress/delete")
     assert attempts(one) == RECORD
+
+
+def test_reloading_the_page_of_a_new_code_does_not_cancel_it(student):
+    recovery_code(student)
+    form = {"after": re.search(r'name="after" value="(\w+)"', student.get(CODE_PAGE).text)[1]}
+    code = recovery_code(student, **form)
+    assert "You already have a code" in student.post(CODE_PAGE, data=form).text
+    student.cookies.clear()
+    student.post("/en/progress/recover", data={"code": code})
+    assert attempts(student) == RECORD
