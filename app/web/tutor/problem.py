@@ -38,13 +38,12 @@ async def work_on_problem(
     solution: Annotated[bool, Form()] = False,
 ) -> Response:
     def act(connection: Connection, student: int) -> tuple[Work, Grade | None]:
-        grade = None
+        grade, language = None, view.language.code
         if solution:
-            solving.reveal(connection, student, problem_id)
+            solving.reveal(connection, student, problem_id, language, visitor.now)
         elif hint:
             solving.show_hint(connection, student, problem_id, hint)
-        else:
-            language = view.language.code
+        elif not solving.is_closed(connection, student, problem_id):  # as in another tab
             grade = solving.answer(connection, student, problem_id, answer, language, visitor.now)
         work = solving.work_on(connection, student, problem_id)
         return work, work.grade if work.closed else grade or work.grade

@@ -113,8 +113,19 @@ def show_hint(connection: Connection, student: int, problem_id: str, number: int
         problems.change(connection, posed, hints=number)
 
 
-def reveal(connection: Connection, student: int, problem_id: str) -> None:
-    problems.change(connection, _own(connection, student, problem_id), revealed=True)
+def reveal(
+    connection: Connection, student: int, problem_id: str, language: str, now: datetime
+) -> None:
+    """Giving up before any try counts as a blank wrong answer: the skill was not there."""
+    posed = problems.change(connection, _own(connection, student, problem_id), revealed=True)
+    if not attempts.marks(connection, [posed.id])[posed.id]:
+        blank = as_answer(posed, "", Grade("wrong"), unaided=False, language=language, at=now)
+        attempts.record(connection, student, blank)
+
+
+def is_closed(connection: Connection, student: int, problem_id: str) -> bool:
+    posed = _own(connection, student, problem_id)
+    return Work(posed, attempts.marks(connection, [posed.id])[posed.id], Mastery()).closed
 
 
 def _own(connection: Connection, student: int, problem_id: str) -> Posed:

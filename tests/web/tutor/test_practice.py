@@ -1,5 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from markupsafe import Markup
 
 from app.exercises.registry import EXERCISES
@@ -70,6 +71,30 @@ def test_only_a_first_unaided_answer_raises_mastery(client):
     posed = new_problem(client)
     answer(client, posed, right(posed))
     assert mastery(client) > 0
+
+
+def test_giving_up_is_a_lapse_and_the_review_moves_on(client, wait):
+    for skill in ("kmeans-ratio", "index-bits"):
+        posed = new_problem(client, skill)
+        answer(client, posed, right(posed))
+    before = mastery(client)
+    wait(days=30)
+    reviewed = []
+    for _ in range(2):
+        page = client.post("/en/review")
+        reviewed.append(shown_problem(client, page.url)["skill"])
+        for _ in range(2):
+            client.post(page.url, data={"solution": 1})
+    assert reviewed == ["kmeans-ratio", "index-bits"]
+    assert attempts(client)[2:] == [("", "wrong")] * 2
+    assert mastery(client) == pytest.approx(0.65 * before)
+
+
+def test_a_stale_tab_adds_no_mistake_to_a_solved_problem(client):
+    posed = new_problem(client)
+    client.post(page_of(posed), data={"answer": right(posed)})
+    assert verdicts(client.post(page_of(posed), data={"answer": "999"})) == ["correct"]
+    assert attempts(client) == [(right(posed), "correct")]
 
 
 def test_a_secure_skill_leads_on_to_the_next(client):
