@@ -29,6 +29,7 @@ class Posed:
     exam_id: str | None = None
     hints: int = 0  # shown so far
     revealed: bool = False  # the solution
+    withdrawn: bool = False  # from the score: the question was edited or removed in mid-exam
     draft: str = ""  # the answer as last typed
 
 

@@ -13,7 +13,7 @@ def busy_student(connection):
     posed = problems.generated("kmeans-ratio", {"count": 16, "bits": 2}, "practice")
     problems.add(connection, student, [posed], NOW)
     attempts.record(connection, student, answer_to(posed, "16"))
-    exams.add(connection, student, exams.Exam(problems.new_id(), NOW, NOW))
+    exams.add(connection, student, exams.Exam(problems.new_id(), NOW, NOW, "en"))
     return student
 
 

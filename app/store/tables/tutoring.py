@@ -41,6 +41,7 @@ exams = Table(
     student_column(),
     Column("started_at", Moment, nullable=False),
     Column("ends_at", Moment, nullable=False),
+    Column("language", Text, nullable=False),  # that it was started in
     Column("finished_at", Moment),
     Index("exams_by_student", "student_id"),
 )
@@ -61,6 +62,7 @@ problems = Table(
     Column("revealed", Boolean, nullable=False),
     Column("exam_id", AnyText, ForeignKey("exams.id", ondelete="CASCADE")),
     Column("position", Integer),
+    Column("withdrawn", Boolean, nullable=False),
     Column("draft", AnyText, nullable=False),
     Column("created_at", Moment, nullable=False),
     Index("problems_by_student", "student_id", "created_at"),

@@ -13,9 +13,11 @@ from app.web.tutor import (
     questions,
     review,
 )
+from app.web.tutor.invigilator import invigilating
 from app.web.tutor.store import open_database
 
 router = APIRouter(lifespan=open_database)
+router.include_router(APIRouter(lifespan=invigilating))
 router.include_router(api.router)
 # Printing comes before the exam, which would take "print" for an exam's id.
 for module in (questions, problem, practice, review, progress, account, printing, exam):

@@ -25,7 +25,8 @@ class Sitting:
 
     @property
     def report(self) -> Report:
-        return report([(i.posed.skill, m) for i, m in zip(self.items, self.marks, strict=True)])
+        marked = zip((item.posed for item in self.items), self.marks, strict=True)
+        return report([(posed.skill, mark) for posed, mark in marked if not posed.withdrawn])
 
     @property
     def unreadable(self) -> list[int]:
@@ -42,17 +43,26 @@ def start(
     connection: Connection, student: int, course: Course, language: str, now: datetime
 ) -> Exam:
     """Or the exam already under way."""
-    if exam := exams.unfinished(connection, student):
-        if now < exam.ends_at:
-            return exam
-        save(connection, student, course, exam.id, {}, language, now)
+    if exam := still_running(connection, student, course, now):
+        return exam
     rng = Random()
     wanted = plan(course, rng)
-    exam = Exam(problems.new_id(), now, now + time_allowed(wanted))
+    exam = Exam(problems.new_id(), now, now + time_allowed(wanted), language)
     drawn = filter(None, (paper.draw(course, each, rng) for each in wanted))
     exams.add(connection, student, exam)
     problems.add(connection, student, [replace(each, exam_id=exam.id) for each in drawn], now)
     return exam
+
+
+def still_running(
+    connection: Connection, student: int, course: Course, now: datetime
+) -> Exam | None:
+    """The student's open exam. One whose time is up is marked instead."""
+    exam = exams.unfinished(connection, student)
+    if exam is None or now < exam.ends_at:
+        return exam
+    save(connection, student, course, exam.id, {}, exam.language, now)
+    return None
 
 
 def load(
@@ -93,7 +103,9 @@ def save(
             sitting.items[place] = replace(item, posed=posed)
     # While there is time to retype it, an answer that cannot be read must not cost a mark.
     if now >= sitting.exam.ends_at or (hand_in and not sitting.unreadable):
-        return _finish(connection, student, course, sitting, language, now)
+        return _finish(
+            connection, student, course, sitting, language, min(now, sitting.exam.ends_at)
+        )
     return sitting
 
 
@@ -103,10 +115,11 @@ def _finish(
     course: Course,
     sitting: Sitting,
     language: str,
-    now: datetime,
+    at: datetime,
 ) -> Sitting:
     for item in sitting.items:
         posed, grade = item.posed, item.grade
+        problems.change(connection, posed, withdrawn=not (item.problem or item.placed))
         if grade is None or grade.verdict == "unreadable":
             continue
         if item.placed:
@@ -118,12 +131,12 @@ def _finish(
                 source="exam",
                 unaided=True,
                 language=language,
-                at=now,
+                at=at,
             )
         else:
             answer = solving.as_answer(
-                posed, posed.draft, grade, unaided=True, language=language, at=now
+                posed, posed.draft, grade, unaided=True, language=language, at=at
             )
         attempts.record(connection, student, replace(answer, problem_id=posed.id))
-    exam = exams.finish(connection, sitting.exam, min(now, sitting.exam.ends_at))
+    exam = exams.finish(connection, sitting.exam, at)
     return load(connection, student, course, exam, language)

@@ -1,7 +1,11 @@
 import re
+import time
+from datetime import datetime, timedelta
 
 import pytest
 
+from app.course.loading import load_course
+from app.web.tutor import invigilator
 from tests.web.tutor.students import (
     HTMX,
     QUESTIONS,
@@ -109,6 +113,48 @@ def test_an_abandoned_exam_is_marked_when_the_student_returns(client, exam, wait
     client.post(exam, data={box: right(posed)})
     wait(days=1)
     assert "1 of 12 right" in client.get("/en/exam").text
+
+
+def test_an_abandoned_exam_is_marked_without_the_student_and_dated_at_its_end(make_client):
+    client = make_client()
+    exam = client.post("/ar/exam").url
+    box, posed = next(iter(generated(client).items()))
+    client.post(exam, data={box: right(posed)})
+    end = stored(client, "exams")[0]["ends_at"]
+
+    def make_a_round(**late):
+        now, state = datetime.fromisoformat(end) + timedelta(**late), client.app.state
+        client.portal.call(invigilator.collect_overdue, state.database, state.site.course, now)
+        return [(each["at"], each["language"]) for each in stored(client, "attempts")]
+
+    assert make_a_round(seconds=5) == []  # the last answers may still be on their way
+    assert make_a_round(days=3) == make_a_round(days=4) == [(end, "ar")]
+
+
+def test_a_running_server_makes_those_rounds(make_client, wait, monkeypatch):
+    monkeypatch.setattr(invigilator, "ROUND_SECONDS", 0.01)
+    client = make_client()
+    wait(days=-1)
+    client.post("/en/exam", follow_redirects=False)
+    deadline = time.monotonic() + 30
+    while not (exam := stored(client, "exams")[0])["finished_at"] and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert exam["finished_at"] == exam["ends_at"]
+
+
+def test_a_question_edited_in_mid_exam_is_left_out_of_the_score(make_client, write_course):
+    client = make_client(course=write_course({"en/notes.md": QUESTIONS}))
+    exam = client.post("/en/exam").url
+    keys = {"ratio": "1", "share": "88.9"}
+    form = {f"answer-{p['position'] + 1}": keys[p["item"]] for p in stored(client, "problems")}
+    client.post(exam, data=form)
+    edited = write_course({"en/notes.md": QUESTIONS.replace("sixteen", "eight")})
+    client.app.state.site.show(load_course(edited))
+
+    report = client.post(exam, data={"hand-in": 1}).text
+    assert "1 of 1 right" in report
+    assert report.count("left out of the score") == 1
+    assert "1 of 1 right" in client.get("/en/exam").text
 
 
 def test_another_student_cannot_see_or_hand_in_an_exam(client, exam):

@@ -42,6 +42,7 @@ def upgrade() -> None:
         _student(),
         Column("started_at", DateTime, nullable=False),
         Column("ends_at", DateTime, nullable=False),
+        Column("language", Text, nullable=False),
         Column("finished_at", DateTime),
         Index("exams_by_student", "student_id"),
     )
@@ -58,6 +59,7 @@ def upgrade() -> None:
         Column("revealed", Boolean, nullable=False),
         Column("exam_id", Text, ForeignKey("exams.id", ondelete="CASCADE")),
         Column("position", Integer),
+        Column("withdrawn", Boolean, nullable=False),
         Column("draft", Text, nullable=False),
         Column("created_at", DateTime, nullable=False),
         Index("problems_by_student", "student_id", "created_at"),
