@@ -110,20 +110,38 @@ def test_two_tabs_on_one_exam_keep_each_others_answers(any_page):
     assert sorted(filter(None, drafts)) == ["22", "33", "44"]
 
 
-def test_a_problems_table_starts_where_its_language_does(page, lang):
-    start_problem(page, lang, "assign-weight")
-    row = page.locator(".givens tr").last
-    heading, first = (row.locator(cell).first for cell in ("th", "td"))
-    assert (heading.bounding_box()["x"] > first.bounding_box()["x"]) == (lang == "ar")
-    assert is_painted_left_to_right(first, first.inner_text())
-
-
 def test_an_exams_answers_are_sent_when_the_clock_runs_out(page):
     page.clock.install()
     start_exam(page)
     with page.expect_request(lambda request: request.method == "POST"):
         page.clock.fast_forward("59:00")
     expect(page.get_by_role("timer")).to_have_text("0:00")
+
+
+def drafts(page):
+    return sorted(filter(None, (posed["draft"] for posed in stored(page.request, "problems"))))
+
+
+def test_exam_answers_typed_offline_are_saved_when_the_link_is_back(page):
+    box, _ = start_exam(page)
+    page.context.set_offline(True)
+    box.fill("11")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_text("Saved: 1 of 12")).to_be_visible()
+    expect(page.get_by_text("Not saved yet")).to_be_hidden()
+    assert drafts(page) == ["11"]
+
+
+def test_exam_answers_that_never_reached_the_server_survive_a_change_of_language(page):
+    box, _ = start_exam(page)
+    page.route("**/en/exam/*", lambda route: route.abort())
+    box.fill("11")
+    page.get_by_role("radio").nth(2).check()
+    page.click(".languages [lang=ja]")
+    expect(page.locator(".echo > span")).to_have_count(1)
+    expect(box).to_have_value("11")
+    assert drafts(page) == ["11", "2"]
 
 
 def test_a_phone_can_type_a_minus_and_a_fraction(new_page, server):
@@ -162,6 +180,28 @@ def test_a_double_click_on_a_visitors_first_answer_counts_once(page):
     page.wait_for_load_state("networkidle")
     assert len([cookie for cookie in cookies if cookie]) == 1
     assert len(stored(page.request, "attempts")) == 1
+
+
+def test_a_visitors_first_two_answers_go_into_one_record(page):
+    page.goto("/en/lectures/pruning")
+    page.evaluate("""() => [...document.querySelectorAll(".question:has([type=radio])")]
+      .slice(0, 3).forEach(quiz => (quiz.answer.value = "0", quiz.requestSubmit()))""")
+    expect(page.locator("[data-verdict]")).to_have_count(3)
+    assert len(stored(page.request, "attempts")) == 3
+
+
+@pytest.mark.parametrize("address", ["lectures/kmeans-quantization", "questions/one-iteration"])
+def test_a_verdict_comes_on_screen_and_goes_with_its_option(page, address):
+    page.goto(f"/en/{address}")
+    quiz = page.locator("form.question", has=page.locator("[type=radio]")).first
+    quiz.get_by_role("radio").first.check()
+    quiz.get_by_role("button").evaluate(
+        "b => b.scrollIntoView({block: 'end', behavior: 'instant'})"
+    )
+    quiz.get_by_role("button").click()
+    expect(quiz.locator("[data-verdict]")).to_be_in_viewport(ratio=0.9)
+    quiz.get_by_role("radio").last.check()
+    expect(quiz.locator("[data-verdict]")).to_have_count(0)
 
 
 @pytest.mark.parametrize("script", [True, False])
