@@ -1,5 +1,6 @@
 """What the tutor's pages share: their context, and how they answer a form."""
 
+import re
 from datetime import date, datetime
 
 from babel.dates import format_date, format_timedelta
@@ -10,6 +11,7 @@ from markupsafe import Markup
 from app.exercises.contract import SectionLink, WidgetLink
 from app.exercises.misconceptions import MISCONCEPTIONS
 from app.exercises.registry import EXERCISES
+from app.language.folding import JAPANESE
 from app.language.messages import Message
 from app.web.incoming import is_htmx
 from app.web.tutor.store import StoreDown
@@ -85,4 +87,5 @@ class Tutor:
 
     def when(self, moment: datetime, now: datetime) -> str:
         """Such as "in 3 days", which needs no time zone."""
-        return format_timedelta(moment - now, "minute", 1, add_direction=True, locale=self._locale)
+        text = format_timedelta(moment - now, "minute", 1, add_direction=True, locale=self._locale)
+        return re.sub(f" (?=[{JAPANESE}])", "", text)  # as in every other count on the page
