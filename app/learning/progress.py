@@ -8,7 +8,7 @@ from app.learning.attempts import Attempt, first_tries_by_skill
 from app.learning.mastery import Mastery, mastery_of
 from app.learning.mistakes import Recurring, recurring, to_redo
 from app.learning.next_step import NextStep, next_step
-from app.learning.review import due_now, schedule
+from app.learning.review import due_now, has_round_ahead, schedule
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,7 @@ class Progress:
     misconceptions: tuple[Recurring, ...]
     mistakes: tuple[Attempt, ...]
     next_step: NextStep
+    round_ahead: bool  # of every skill, before the exam
 
 
 def progress(
@@ -36,4 +37,5 @@ def progress(
     misconceptions = recurring(attempts)
     mistakes = tuple(filter(can_be_asked, to_redo(attempts)))
     step = next_step(mastery, due, misconceptions, len(mistakes)) if attempts else NextStep("read")
-    return Progress(mastery, dates, due, misconceptions, mistakes, step)
+    round_ahead = has_round_ahead(exam_date, now)
+    return Progress(mastery, dates, due, misconceptions, mistakes, step, round_ahead)

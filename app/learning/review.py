@@ -38,6 +38,11 @@ def due_now(dates: Mapping[str, datetime], now: datetime) -> tuple[str, ...]:
     return tuple(sorted((skill for skill in dates if dates[skill] <= now), key=dates.__getitem__))
 
 
+def has_round_ahead(exam_date: date | None, now: datetime) -> bool:
+    """Whether a skill practised now will still come round again before the exam."""
+    return any(start > now for start in _rounds(exam_date, now))
+
+
 def _rounds(exam_date: date | None, now: datetime) -> list[datetime]:
     if exam_date is None or exam_date < now.date():
         return []

@@ -90,6 +90,17 @@ def test_giving_up_is_a_lapse_and_the_review_moves_on(client, wait):
     assert mastery(client) == pytest.approx(0.65 * before)
 
 
+@pytest.mark.parametrize(("days_left", "promised"), [(3, True), (1, False), (0, False)])
+def test_another_round_is_promised_only_while_there_is_time(
+    make_client, write_course, days_left, promised
+):
+    day = datetime.now(UTC).date() + timedelta(days=days_left)
+    settings = f'skills = ["index-bits"]\nexam_date = {day}'
+    client = make_client(course=write_course({"course.toml": settings, "en/a.md": "# A"}))
+    page = client.get("/en/review").text
+    assert ("The exam is on" in page, "before then" in page) == (True, promised)
+
+
 def test_a_stale_tab_adds_no_mistake_to_a_solved_problem(client):
     posed = new_problem(client)
     client.post(page_of(posed), data={"answer": right(posed)})
