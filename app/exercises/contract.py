@@ -7,10 +7,10 @@ from itertools import pairwise
 from random import Random
 from typing import Any, Self
 
-from app.exercises.units import label_of, with_unit
-from app.language.formatting import number
+from app.exercises.units import label_of, unit_named, with_unit
+from app.language.formatting import fixed, number
 from app.language.messages import Message, Plural
-from app.language.reading import Unit, unit_named
+from app.language.suffixes import Unit
 from app.language.translator import Translator
 
 # Plain JSON. Each number is a short decimal, which its float's `repr` gives back exactly.
@@ -46,7 +46,7 @@ class Mistake:
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    """All that the grader needs. Values are in `unit`, so a share of 0.8 in percent is 80."""
+    """All that the grader needs. Values are in the unit shown: 80 for 80%, and 4 for 4 GB."""
 
     value: Fraction | int
     unit: Unit | None = None
@@ -73,7 +73,7 @@ class Key:
 
     @property
     def shown(self) -> Message | str:
-        text = number(self.value, 12 if self.places is None else self.places)
+        text = number(self.value, 12) if self.places is None else fixed(self.value, self.places)
         return with_unit(text, self.unit, self.written_unit)
 
     def tells_methods_apart(self) -> bool:
@@ -130,7 +130,7 @@ def _exact(given: object) -> object:
 
 def _precision(key: Key) -> Message:
     if key.places is None:
-        if key.unit in ("bits", "count"):
+        if key.unit in ("bits", "count", "steps"):
             return Message("Give a whole number.")
         return Message("Give the exact value.")
     if key.unit == "percent":

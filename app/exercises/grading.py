@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Literal
 
 from app.exercises.contract import Key, Mistake
-from app.exercises.units import as_multiple, factor, meanings, with_unit
+from app.exercises.conversion import convert
+from app.exercises.units import with_unit
 from app.language.formatting import significant
 from app.language.messages import InputError, Message
-from app.language.reading import Reading, read_number
 
 Verdict = Literal["correct", "wrong", "unreadable"]
 
@@ -32,10 +32,9 @@ class Grade:
 def grade(key: Key, text: str) -> Grade:
     """Where the text can be read in two ways, the student gets the benefit of the doubt."""
     try:
-        reading = read_number(text, "" if key.unit else key.written_unit or "")
+        figure, values = convert(text, key.unit, key.written_unit)
     except InputError as error:
         return Grade("unreadable", note=error.message)
-    values = _values(reading, key)
 
     def graded(
         verdict: Verdict,
@@ -53,7 +52,7 @@ def grade(key: Key, text: str) -> Grade:
         if near := [m for m in key.mistakes if _within(value, m.value, key.tolerance)]:
             return graded("wrong", value, min(near, key=lambda m: abs(m.value - value)))
     value = values[0]
-    if _within(reading.value, key.value, key.tolerance):
+    if _within(figure, key.value, key.tolerance):
         return graded("wrong", value, note=Message("Check the unit that the question asks for."))
     if key.places is not None:
         if abs(value - key.value) < 3 * key.tolerance or _is_rounding(value, key.value):
@@ -62,16 +61,6 @@ def grade(key: Key, text: str) -> Grade:
         if len(rough := [m for m in key.mistakes if _is_rounding(value, m.value)]) == 1:
             return graded("wrong", value, rough[0])
     return graded("wrong", value)
-
-
-def _values(reading: Reading, key: Key) -> list[Fraction]:
-    written = [reading.value] + ([reading.alternative] if reading.alternative else [])
-    if reading.unit == "percent" and key.written_unit == "":
-        return [reading.plain, *written]  # the author may have asked for a percentage in words
-    if key.unit is None and (multiple := as_multiple(key.written_unit or "")):
-        in_full = [v * factor(reading.unit, multiple.unit) / multiple.value for v in written]
-        return in_full if reading.unit in ("bits", "bytes") else written + in_full
-    return [meant for value in written for meant in meanings(value, reading.unit, key.unit)]
 
 
 def _within(value: Fraction, target: Fraction | int, tolerance: Fraction) -> bool:

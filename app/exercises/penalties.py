@@ -76,7 +76,7 @@ def _l1_steps(w: Fraction, lam: Fraction, lr: Fraction) -> Problem:
             lam=lam,
             lr=lr,
         ),
-        Key(steps, "count", tuple(mistakes)),
+        Key(steps, "steps", tuple(mistakes)),
         hints=(
             Message("The gradient of λ|w| is λ sign(w). Does its size depend on the weight?"),
             Message(

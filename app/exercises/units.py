@@ -1,18 +1,15 @@
-"""The units of answers: how each is shown, and what a typed number may mean in it."""
+"""The units of answers: what each measures, and how it is shown."""
 
-from fractions import Fraction
+from functools import lru_cache
 
-from app.language.messages import InputError, Message
-from app.language.reading import Reading, Unit, read_number
+from app.language.messages import Message
+from app.language.suffixes import Suffix, Unit, read_suffix
+from app.language.tidying import tidy
 
 _LABELS: dict[Unit | None, Message | str] = {
     "percent": "%",
     "times": Message("×"),
     "bits": Message("bits"),
-}
-_FACTORS: dict[tuple[Unit | None, Unit | None], Fraction] = {
-    ("bytes", "bits"): Fraction(8),
-    ("bits", "bytes"): Fraction(1, 8),
 }
 
 
@@ -32,25 +29,14 @@ def with_unit(text: str, unit: Unit | None, written: str | None = None) -> Messa
     return text
 
 
-def meanings(value: Fraction, typed: Unit | None, wanted: Unit | None) -> list[Fraction]:
-    """What `value`, typed with one unit, may stand for in another. The likeliest comes first."""
-    if typed == "percent":
-        return [value if wanted == "percent" else value / 100]
-    if wanted == "percent" and typed is None and abs(value) < 1:
-        return [value * 100, value]
-    if wanted == "percent" and typed is None and abs(value) == 1:
-        return [value, value * 100]
-    return [value * factor(typed, wanted)]
+@lru_cache(maxsize=256)
+def as_suffix(written: str) -> Suffix | None:
+    """What an author's unit stands for, or None if it is a word of their own, such as "kg"."""
+    symbol = tidy(written)
+    # Students type m for a million, but as a unit it is metres.
+    return None if symbol == "m" else read_suffix(symbol)
 
 
-def factor(typed: Unit | None, wanted: Unit | None) -> Fraction:
-    return _FACTORS.get((typed, wanted), Fraction(1))
-
-
-def as_multiple(written: str) -> Reading | None:
-    """What one of an author's unit stands for, if it is a multiple such as "MB" or "million"."""
-    try:
-        one = read_number(f"1 {written}")
-    except InputError:
-        return None
-    return one if one.value > 1 else None
+def unit_named(written: str) -> Unit | None:
+    suffix = as_suffix(written)
+    return suffix.unit if suffix else None

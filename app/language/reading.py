@@ -1,75 +1,65 @@
 """Reads a number as people type it, in any of the course's scripts, exactly."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
-from typing import Literal
 
+from app.language.kanji import in_digits
 from app.language.messages import InputError, Message
+from app.language.suffixes import Suffix, Unit, read_suffix
+from app.language.tidying import hides_a_digit, result_in, tidy
 
 MAX_LENGTH = 100
 MAX_EXPONENT = 100
 
-Unit = Literal["percent", "times", "bits", "bytes", "count"]
-
-_UNITS: dict[Unit, str] = {
-    "percent": "%|percent|per cent|بالمئة|بالمائة|في المئة|في المائة|パーセント",
-    "times": r"(?:x|times)(?: smaller)?|\*|-?fold|倍|مرة|مرات|ضعفا?|أضعاف",
-    "bits": "bits?(?:(?:/| per )(?:weight|index|symbol))?|بتا?|بتات|ビット",
-    "bytes": "(?-i:B)|bytes?|بايت(?:ات|ا)?|バイト",
-    "count": "steps?|weights?|param(?:eter)?s?|entries|clusters?|個|回|ステップ"
-    "|خطوة|خطوات|وزنا?|أوزان|معاملا?|معاملات",
-}
-_SCALES = {
-    10**3: "k|thousand|千|ألفا?|الف|آلاف",
-    10**4: "万",
-    10**6: "m|million|百万|مليونا?|ملايين",
-    10**8: "億",
-    10**9: "billion|مليار",
-    10**12: "trillion|兆",
-}
-_LOOK_ALIKES = str.maketrans(
-    "٫。،、٪×✕✖·⁄÷−–—‐‑‒﹣’",
-    "..,,%xxxx//-------'",
-    "\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652",
-)
+_NOT_A_NUMBER = Message("That is not a number. Write it like 3.2, −0.97 or 16/5.")
 _NUMERAL = r"(?:\d(?:[\d.,٬'_]|\ (?=\d{3}(?!\d|\ ?/)))*|[.,]\d+)"
 _NUMBER = re.compile(
-    rf"""(?:[^\W\d]+\ ?(?=[=≈≒]))?  # the name in "ratio = 3.2"
-    (?:(?:[=≈~≒]|about|approx\.?|約|およそ|حوالي|نحو|تقريبا)\ ?)?
-    (?P<unit_before>[x%])?\ ?(?:\+|(?P<minus>-|minus|マイナス|سالب))?\ ?
+    rf"""(?:(?:~|about|approx\.?|約|およそ|حوالي|نحو|تقريبا)\ ?)?
+    (?P<unit_before>[x%])?\ ?(?:\+|(?P<minus>-|minus|negative|マイナス|سالب|ناقص))?\ ?
     (?:
         (?P<whole>\d+)\ (?=\d+/\d)
     )?
     (?P<numeral>{_NUMERAL})
     (?:
-        \ ?(?:/|(?::|to|対|إلى)(?=\ ?1(?![\d.,])))\ ?(?P<divisor>{_NUMERAL})
+        \ ?(?:/|(?::|to|対|الي)(?=\ ?1(?![\d.,])))\ ?(?P<divisor>{_NUMERAL})
       | \ ?分の\ ?(?P<dividend>{_NUMERAL})
       | (?:e|\ ?[x*]\ ?10(?:\^|\*\*))\(?(?P<tens>[-+]?\d+)\)?
       | \ ?(?:\^|\*\*)\ ?\(?(?P<power>[-+]?\d+)\)?
     )?
-    \ ?(?P<scale>{"|".join(_SCALES.values())})??
-    \ ?(?P<unit>{"|".join(_UNITS.values()).replace(" ", "[ ]")})?
-    (?:\ ?(?:تقريبا|です))?\.?""",
+    \ ?(?P<suffix>\D*)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,.٬'_ ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _PLAIN = re.compile(r"(\d*)(?:[.,](\d*))?")
-_JAPANESE = re.compile(r"(?:(\d+)億)?(?:(\d+)万)?(?:(\d)千)?(\d{0,4})")
 # What scripts and sliders send. It needs none of the slow work below.
 PLAIN_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?", re.ASCII)
 _PLAIN_LIST = re.compile(rf"{PLAIN_NUMBER.pattern}(?:,{PLAIN_NUMBER.pattern})*", re.ASCII)
 
 
+class UnknownUnit(InputError):
+    """A number, and then a word that is no scale or unit."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
-    value: Fraction  # as written: "80%" is 80, with the unit "percent"
-    unit: Unit | None = None
-    # "1,024" is read as 1024, but someone who writes decimal commas meant 1.024; and "1 KB" as
-    # 1000 bytes, but it may be 1024.
-    alternative: Fraction | None = None
+    figure: Fraction  # before its suffix: 80 in "80%", and 2 in "2 KB"
+    suffix: Suffix
+    # "1,024" is read as 1024, but someone who writes decimal commas meant 1.024.
+    ambiguous: bool = False
+
+    @property
+    def unit(self) -> Unit | None:
+        return self.suffix.unit
+
+    @property
+    def value(self) -> Fraction:
+        """In `unit`: "80%" is 80, and "2 KB" is 2000."""
+        return self.figure * self.suffix.size
+
+    @property
+    def alternative(self) -> Fraction | None:
+        return self.value / 1000 if self.ambiguous else None
 
     @property
     def plain(self) -> Fraction:
@@ -77,51 +67,53 @@ class Reading:
         return self.value / 100 if self.unit == "percent" else self.value
 
 
-def read_number(text: str, own_unit: str = "") -> Reading:
-    """Raises `InputError`, with the cause, rather than guess.
-
-    `own_unit` may follow the number and changes nothing: with "MB", "6.9 MB" is just 6.9.
-    """
+def read_number(text: str) -> Reading:
+    """Raises `InputError`, with the cause, rather than guess."""
     if PLAIN_NUMBER.fullmatch(text):
-        return Reading(Fraction(text))
+        return Reading(Fraction(text), Suffix())
+    text = answer_in(text)
+    if not text:
+        raise InputError(Message("Type a number."))
+    if re.fullmatch(r"[\d.,]+ ?-", text):
+        raise InputError(Message("Put the minus sign before the digits, as in −0.97."))
+    parts = _NUMBER.fullmatch(in_digits(text))
+    if not parts:
+        raise InputError(_NOT_A_NUMBER)
+    figure = _magnitude(parts)
+    suffix = read_suffix(parts["suffix"] + (parts["unit_before"] or ""))
+    if not suffix:
+        raise (UnknownUnit if any(map(str.isalpha, parts["suffix"])) else InputError)(_NOT_A_NUMBER)
+    quotient = parts["divisor"] or parts["dividend"]
+    if suffix.size > 1 and quotient:
+        raise InputError(_NOT_A_NUMBER)  # is "1/2 million" half a million, or one in two million?
+    if figure and not Fraction(1, 10**MAX_EXPONENT) <= figure * suffix.size <= 10**MAX_EXPONENT:
+        raise InputError(Message("That number is too large or too small to use."))
+    one_comma = re.fullmatch(r"[1-9]\d{0,2},\d{3}", parts["numeral"])
+    ambiguous = bool(one_comma) and not (quotient or parts["power"])
+    return Reading(-figure if parts["minus"] else figure, suffix, ambiguous)
+
+
+def answer_in(text: str) -> str:
+    """The number and its unit, tidied, without any working before them."""
     if len(text) > MAX_LENGTH:
         raise InputError(Message("That is too long for a number."))
-    tidy = _tidy(text)
-    if own_unit:
-        tidy = re.sub(rf" ?{re.escape(_fold(own_unit))}\.?$", "", tidy, flags=re.IGNORECASE)
-    if not tidy:
-        raise InputError(Message("Type a number."))
-    if re.fullmatch(r"[\d.,]+ ?-", tidy):
-        raise InputError(Message("Put the minus sign before the digits, as in −0.97."))
-    parts = _NUMBER.fullmatch(_JAPANESE.sub(_in_digits, tidy))
-    if not parts or (parts["unit_before"] and parts["unit"]):
-        raise _unreadable()
-    if parts["scale"] and (parts["divisor"] or parts["dividend"]):
-        raise _unreadable()  # is "1/2 million" half a million, or one in two million?
-    value = _magnitude(parts) * (-1 if parts["minus"] else 1)
-    unit = unit_named(parts["unit"] or parts["unit_before"] or "")
-    return Reading(value, unit, _alternative(parts, value, unit))
-
-
-def unit_named(word: str) -> Unit | None:
-    tidy = _fold(word)
-    return next((name for name, words in _UNITS.items() if re.fullmatch(words, tidy, re.I)), None)
+    return result_in(_tidy(text))
 
 
 def split_numbers(text: str) -> list[str]:
     """The items of a typed list. Commas separate, unless semicolons or spaces alone do."""
     if _PLAIN_LIST.fullmatch(text):
         return text.split(",")
-    tidy = _tidy(re.sub(r"[\[\]()]", " ", text.replace("٫", "."))).replace("؛", ";").strip(" ,;")
-    if ";" in tidy:
-        return [item.strip() for item in tidy.split(";")]
-    tidy = tidy.replace(" %", "%")
-    if " " in tidy and not re.search(r", | ,|\.|,\d+,", tidy):
-        return tidy.split()
-    items = tidy.split(", ")
+    text = _tidy(re.sub(r"[\[\]()]", " ", text.replace("٫", "."))).replace("؛", ";").strip(" ,;")
+    if ";" in text:
+        return [item.strip() for item in text.split(";")]
+    text = text.replace(" %", "%")
+    if " " in text and not re.search(r", | ,|\.|,\d+,", text):
+        return text.split()
+    items = text.split(", ")
     if len(items) > 1 and _have_decimal_commas(items):
         return items
-    return re.split(" ?, ?| ", tidy) if tidy else []
+    return re.split(" ?, ?| ", text) if text else []
 
 
 def _have_decimal_commas(items: list[str]) -> bool:
@@ -132,47 +124,9 @@ def _have_decimal_commas(items: list[str]) -> bool:
 
 
 def _tidy(text: str) -> str:
-    if any(map(_hides_a_digit, re.sub(r"[\d⁰¹²³⁴-⁹¼-¾⅐-⅞]", "", text))):
-        raise _unreadable()
-    return _fold(text)
-
-
-def _fold(text: str) -> str:
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    # NFKC alone would turn 10² into 102 and 1½ into 11/2.
-    text = re.sub("[⁻⁺]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)
-    text = re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)
-    text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
-    text = re.sub(r"ー(?= ?[\d.])", "-", text)  # what the minus key gives in Japanese input
-    return " ".join(re.sub(r"\d", lambda digit: str(int(digit[0])), text).split())
-
-
-def _hides_a_digit(character: str) -> bool:
-    """Such as ① or ₂, which would join the digits beside it."""
-    return any(map(str.isdigit, unicodedata.normalize("NFKC", character)))
-
-
-def _in_digits(number: re.Match[str]) -> str:
-    """4万5000 is 45000. One with a single part, such as 4.5万, is left to the grammar."""
-    sizes = (10**8, 10**4, 10**3, 1)
-    parts = [(int(n), size) for n, size in zip(number.groups(), sizes, strict=True) if n]
-    if len(parts) < 2:
-        return number[0]
-    touches = number.string[: number.start()][-1:] + number.string[number.end() :][:1]
-    if re.search(r"[\d.,]", touches) or any(
-        n * size >= above for (_, above), (n, size) in pairwise(parts)
-    ):
-        raise _unreadable()
-    return str(sum(n * size for n, size in parts))
-
-
-def _alternative(parts: re.Match[str], value: Fraction, unit: Unit | None) -> Fraction | None:
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}\.?", parts["numeral"]):
-        alone = not (parts["divisor"] or parts["dividend"] or parts["power"])
-        return value / 1000 if alone else None
-    if unit in ("bits", "bytes") and (scale := (parts["scale"] or "").lower()) in ("k", "m"):
-        return value * Fraction(1024, 1000) ** (1 if scale == "k" else 2)
-    return None
+    if hides_a_digit(text):
+        raise InputError(_NOT_A_NUMBER)
+    return tidy(text)
 
 
 def _magnitude(parts: re.Match[str]) -> Fraction:
@@ -191,11 +145,6 @@ def _magnitude(parts: re.Match[str]) -> Fraction:
             value **= exponent
     except ZeroDivisionError:
         raise InputError(Message("A number cannot be divided by zero.")) from None
-    for scale, words in _SCALES.items():
-        if re.fullmatch(words, parts["scale"] or "", re.IGNORECASE):
-            value *= scale
-    if value and not Fraction(1, 10**MAX_EXPONENT) <= value <= 10**MAX_EXPONENT:
-        raise InputError(Message("That number is too large or too small to use."))
     return value
 
 
@@ -207,8 +156,4 @@ def _numeral(text: str) -> Fraction:
         return Fraction(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     if plain := _PLAIN.fullmatch(text):
         return Fraction(f"{plain[1] or 0}.{plain[2] or 0}")
-    raise _unreadable()
-
-
-def _unreadable() -> InputError:
-    return InputError(Message("That is not a number. Write it like 3.2, −0.97 or 16/5."))
+    raise InputError(_NOT_A_NUMBER)

@@ -63,6 +63,12 @@ def test_a_seed_repeats_and_seeds_differ(skill):
 
 
 @every_skill
+def test_a_skill_has_one_unit(skill):
+    """The export of answers relies on it."""
+    assert len({problem.key.unit for _, problem in drawn(skill)}) == 1
+
+
+@every_skill
 def test_givens_are_short_numbers(skill):
     for givens, _ in drawn(skill):
         assert not re.search(r"\.\d{5}|\de", json.dumps(list(givens.values()))), givens
