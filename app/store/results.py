@@ -7,11 +7,11 @@ from itertools import chain, groupby, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, true
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, case, func, select, true
 
 from app.learning.attempts import Attempt
 from app.store.tables.teaching import members
-from app.store.tables.tutoring import attempts, students
+from app.store.tables.tutoring import attempts, problems, students
 
 # Histories are fetched for this many students at a time, so that memory does not grow with a class.
 _BATCH = 25
@@ -61,6 +61,8 @@ class Entry(NamedTuple):
     first_try: bool
     unaided: bool
     misconception: str | None
+    version: str | None  # of the question
+    givens: str | None  # as JSON, since few of them are ever needed
 
 
 class Activity(NamedTuple):
@@ -83,8 +85,9 @@ _REPLIES = select(
 )
 _ENTRIES = select(
     *_c["student_id", "at", "source", "language", "skill", "question_id", "option", "text"],
-    *_c["correct", "first_try", "unaided", "misconception"],
-)
+    *_c["correct", "first_try", "unaided", "misconception", "question_version"],
+    problems.c.givens.cast(Text),
+).outerjoin_from(attempts, problems)
 
 
 def latest(connection: Connection, class_id: int | None) -> dict[int, Latest]:

@@ -1,13 +1,20 @@
 """The three spreadsheets: students, their answers, and the questions."""
 
+import json
 from collections.abc import AsyncIterator, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from random import Random
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
+from app.exercises.contract import Key
+from app.exercises.conversion import convert
+from app.exercises.grading import grade
+from app.exercises.registry import EXERCISES
 from app.language.messages import InputError, Message
-from app.language.reading import read_number
+from app.language.reading import PLAIN_NUMBER
+from app.language.suffixes import Unit
 from app.store import classes, results
 from app.store.classes import Member
 from app.store.database import Connection
@@ -16,7 +23,7 @@ from app.web.instructor.analysis import with_discrimination
 from app.web.instructor.desk import CurrentDesk, Desk
 from app.web.instructor.roster import roster
 from app.web.instructor.spreadsheet import BYTE_ORDER_MARK, Cell, lines
-from app.web.tutor import store
+from app.web.tutor import marking, store
 
 router = APIRouter(prefix="/{lang}/instructor/export")
 
@@ -132,7 +139,9 @@ def _answer_rows(
     connection: Connection, desk: Desk, members: Sequence[Member]
 ) -> Iterator[Sequence[Cell]]:
     who = {member.student: _who(member) for member in members}
+    key_of = cache(partial(_key, desk))
     for entry in results.entries(connection, list(who)):
+        key = key_of(entry.skill, entry.question, entry.version)
         yield (
             *who[entry.student],
             entry.at.astimezone(desk.zone),
@@ -142,7 +151,7 @@ def _answer_rows(
             entry.skill,
             entry.question,
             entry.text,
-            _as_number(entry.text) if entry.option is None else None,
+            _as_number(entry, key) if entry.option is None else None,
             entry.correct,
             entry.first_try,
             entry.unaided,
@@ -160,12 +169,45 @@ def _lecture_title(desk: Desk, entry: Entry) -> str:
     return course.lecture(path, entry.language).title if path and path in course.lectures else ""
 
 
-@lru_cache(maxsize=1024)
-def _as_number(typed: str) -> float | None:
+def _as_number(entry: Entry, key: Key | None) -> float | None:
+    """The reading that was graded, in the unit of its problem."""
+    if key is None:  # the unit is no longer known, so only a bare number keeps its meaning
+        return float(entry.text) if PLAIN_NUMBER.fullmatch(entry.text) else None
+    values = _meanings(entry.text, key.unit, key.written_unit)
+    if len(values) < 2 or not (entry.question or entry.givens):
+        return values[0] if values else None
+    # Only a choice between readings depends on the answer, so few problems are posed again.
+    if entry.givens and not entry.question:
+        key = EXERCISES[str(entry.skill)].problem(json.loads(entry.givens)).key
+    return float(grade(key, entry.text).reading or 0)
+
+
+def _key(desk: Desk, skill: str | None, question: str | None, version: str | None) -> Key | None:
+    """An unedited question's key, or that of any problem of the skill, since all have one unit."""
+    if question is None:
+        return _sample_key(skill) if skill in EXERCISES else None
+    placed = desk.topics.questions.get(question)
+    if (
+        placed
+        and placed.question.numeric
+        and marking.version_of(desk.view.course, question) == version
+    ):
+        return marking.key_of(placed.question)
+    return None
+
+
+@cache
+def _sample_key(skill: str) -> Key:
+    exercise = EXERCISES[skill]
+    return exercise.problem(exercise.generate(Random(0))).key
+
+
+@lru_cache(maxsize=4096)
+def _meanings(typed: str, unit: Unit | None, written: str | None) -> tuple[float, ...]:
     try:
-        return float(read_number(typed).value)
-    except (InputError, OverflowError):
-        return None
+        return tuple(dict.fromkeys(map(float, convert(typed, unit, written).values)))
+    except InputError:
+        return ()
 
 
 def _who(member: Member) -> tuple[Cell, ...]:

@@ -6,8 +6,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.exercises.registry import EXERCISES
 from app.web.instructor.spreadsheet import lines
-from tests.web.instructor.people import RIGHT, answer, exported
+from tests.web.instructor.people import (
+    COURSE,
+    PASSWORD,
+    RIGHT,
+    answer,
+    browser_on,
+    create_class,
+    exported,
+    join,
+    sign_in,
+)
+from tests.web.tutor import students
+
+SIZE = "# Sizes\n\n> [!NUMERIC] {#size unit=GB}\n> ?\n> - [x] 1.024"
+
+
+@pytest.fixture
+def course(write_course):
+    return write_course(COURSE | {"en/sizes.md": SIZE})
 
 
 def test_arabic_and_japanese_titles_follow_a_byte_order_mark(instructor, new_student):
@@ -26,6 +45,36 @@ def test_a_name_stays_text_and_a_number_stays_a_number(instructor, new_student):
     [row] = exported(instructor, "answers")
     assert (row["Name"], row["As a number"], row["Right answer"]) == ("'=1+1", "-0.97", "1")
     assert exported(instructor, "students")[0]["Name"] == "'=1+1"
+
+
+@pytest.mark.parametrize(
+    ("skill", "givens", "text", "number"),
+    [
+        ("kmeans-storage", {"count": 64, "bits": 3}, "56 B", "448.0"),
+        ("ratio-to-sparsity", {"ratio": 7}, "0.857", "85.7"),
+        ("ratio-to-sparsity", {"ratio": 7}, "0.5", "50.0"),
+        ("kmeans-ratio", {"count": 16, "bits": 2}, "3,200", "3.2"),
+        ("kmeans-ratio", {"count": 16, "bits": 2}, "3,300", "3300.0"),
+    ],
+)
+def test_the_number_is_the_one_that_was_graded(
+    make_client, monkeypatch, skill, givens, text, number
+):
+    site = make_client(instructor_password=PASSWORD)
+    sign_in(site)
+    student = browser_on(site)
+    join(student, create_class(site), "Aiko")
+    with monkeypatch.context() as patch:
+        patch.setattr(type(EXERCISES[skill]), "generate", lambda *_: givens)
+        posed = students.new_problem(student, skill)
+    assert students.answer(student, posed, text).json()["reading"] == float(number)
+    assert [row["As a number"] for row in exported(site, "answers")] == [number]
+
+
+def test_an_answer_to_a_lecture_question_is_in_its_unit(instructor, new_student):
+    for text in ("3000 MB", "1,024"):
+        answer(new_student("Aiko"), text, "size")
+    assert [row["As a number"] for row in exported(instructor, "answers")] == ["3.0", "1.024"]
 
 
 def test_every_answer_of_a_large_class_is_exported_once(instructor, new_student):
