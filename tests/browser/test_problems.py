@@ -4,7 +4,7 @@ import pytest
 
 from app.language.formatting import fixed
 from tests.browser.checks import is_painted_left_to_right
-from tests.browser.test_tutor import start_problem
+from tests.browser.test_tutor import start_exam, start_problem
 from tests.web.tutor.students import problem_of
 
 
@@ -22,3 +22,27 @@ def test_a_list_runs_left_to_right_in_arabic(page, skill, name):
     values = start_problem(page, "ar", skill)["givens"][name]
     listed = ", ".join(fixed(value, 2) for value in values)
     assert is_painted_left_to_right(page.locator(".statement p"), listed)
+
+
+def style(element, *names):
+    read = "(element, names) => names.map((name) => getComputedStyle(element)[name])"
+    return element.evaluate(read, names)
+
+
+def test_a_variable_is_set_as_in_the_lecture(page, lang):
+    def look(letter):
+        family, *rest = style(letter.first, "fontFamily", "fontStyle", "fontSize", "textTransform")
+        return family.split(",")[0], rest
+
+    page.goto(f"/{lang}/lectures/pruning")
+    taught = look(page.locator(".prose > p math > mi", has_text="λ"))
+    start_problem(page, lang, "l2-decay")
+    assert look(page.locator(".statement var", has_text="λ")) == taught
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_an_exam_sets_problems_and_questions_alike(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    start_exam(page)
+    problem, question = (page.locator(f"{kind} p").first for kind in (".statement", ".prompt"))
+    assert style(problem, "font") == style(question, "font")

@@ -1,4 +1,5 @@
 import re
+from html import unescape
 from random import Random
 
 import pytest
@@ -20,8 +21,22 @@ from app.web.tutor.typesetting import unbroken
     ],
 )
 def test_a_formula_breaks_only_at_its_joints(lines):
-    pieces = unbroken(escape(" ".join(lines))).unescape().split(" ")
+    pieces = unescape(re.sub("</?var>", "", unbroken(escape(" ".join(lines))))).split(" ")
     assert [piece.replace("\N{NO-BREAK SPACE}", " ") for piece in pieces] == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "variables"),
+    [
+        ("λ sign(w), λ|w| and 2ηλw²", "λwλwηλw"),
+        ("32M > N × M + 2ᴺ", "MNM"),
+        ("r = 1/(1 − s)", "rs"),
+        ("重みwに", "w"),
+        ("A cluster’s two L1 weights in FP32, K-means's 6.9 MB", ""),
+    ],
+)
+def test_variables_are_marked_and_words_are_not(text, variables):
+    assert "".join(re.findall("<var>(.)</var>", unbroken(escape(text)))) == variables
 
 
 def test_no_line_of_a_solution_ends_in_an_operator(lang):
