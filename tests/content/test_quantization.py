@@ -62,9 +62,9 @@ def test_the_storage_of_the_matrix(read):
     size = storage(16, 2)
     assert section.tables == [
         [
-            [16, 32, size.original_bits, size.original_bits / 8],
-            [16, 2, size.index_bits, size.index_bits / 8],
-            [codebook_size(2), 32, size.codebook_bits, size.codebook_bits / 8],
+            [32, 16, size.original_bits, size.original_bits / 8],
+            [2, 16, size.index_bits, size.index_bits / 8],
+            [32, codebook_size(2), size.codebook_bits, size.codebook_bits / 8],
             [size.total_bits, size.total_bits / 8],
         ]
     ]
