@@ -15,6 +15,7 @@ _TAG = re.compile(
     | <(?:rt|rp)\b.*?</r[tp]> | </?ruby> | (<[^>]*>)""",
     re.DOTALL | re.VERBOSE,
 )
+_BETWEEN_CELLS = re.compile(r"(?:</t[dh]>\s*<t[dh]\b[^>]*>\s*)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +27,21 @@ class Passage:
     heading: str
     text: str  # the heading, and then one line for each block
 
-    def readable(self, line: int) -> str:
-        """The text that a line after the heading was folded from."""
-        return _readable(self.blocks[line])
+    def readable(self, line: int) -> list[str]:
+        """The text that a line after the heading was folded from; of a table, row by row."""
+        rows = _BETWEEN_CELLS.sub(" · ", _html(self.blocks[line])).split("</tr>")
+        return [_without_tags(row).strip("· ") for row in rows]
+
+    def is_table(self, line: int) -> bool:
+        block = self.blocks[line]
+        return isinstance(block, Prose) and "<table" in block.html
 
 
 def passages_of(lecture: Lecture) -> list[Passage]:
     title = searchable(escape(f"{lecture.number} {lecture.title}", quote=False))
 
     def passage(section: Section | None, heading: str, blocks: tuple[Block, ...]) -> Passage:
-        lines = [heading, *(searchable(_readable(block)) for block in blocks)]
+        lines = [heading, *(searchable(_without_tags(_html(block))) for block in blocks)]
         return Passage(lecture, section, blocks, title, heading, "\n".join(lines))
 
     summary = Prose(Markup.escape(lecture.summary))
@@ -50,7 +56,7 @@ def passages_of(lecture: Lecture) -> list[Passage]:
     ]
 
 
-def _readable(block: Block) -> str:
+def _html(block: Block) -> str:
     match block:
         case Prose(html) | Callout(html=html):
             parts = [html]
@@ -62,7 +68,7 @@ def _readable(block: Block) -> str:
             parts = [text for stage in stages for text in (stage.title, stage.text)] + [caption]
         case _:
             parts = []
-    return _without_tags(" ".join(parts))
+    return " ".join(parts)
 
 
 def _without_tags(html: str) -> str:

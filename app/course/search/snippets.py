@@ -9,13 +9,15 @@ from markupsafe import Markup
 
 from app.course.search.passages import Passage
 from app.course.search.query import Query
-from app.course.search.words import TOKEN, form_of
+from app.course.search.words import TOKEN, form_of, searchable
 from app.language.direction import isolate_ltr
 from app.language.languages import language
 
 _TOKENS_BEFORE, _TOKENS = 8, 32
 _ENOUGH_CONTEXT = 40  # characters; a sentence says more than a formula on its own
 _UNSPACED_TOKENS = 2  # characters to a word, roughly
+_REACH = 30  # characters that an end of the window may move to meet punctuation
+_STOPS = frozenset("、。!?")  # as folded
 _LONGEST_FORMULA = 900  # characters of MathML, past which one would not sit in a line of text
 _FORMULA = re.compile(r"<math\b[^>]*>(.*?)</math>", re.DOTALL)
 
@@ -25,12 +27,13 @@ def snippet(passage: Passage, query: Query) -> Markup:
     if not lines:
         return Markup()
 
-    def worth(at: int) -> tuple[int, bool, int]:
-        line = lines[at]
+    def worth(line: str, is_table: bool = False) -> tuple[int, bool, bool, int]:
         found = sum(any(spelling in line for spelling in needle) for needle in query.needles)
-        return found, query.phrase in line, min(len(line), _ENOUGH_CONTEXT)
+        return found, not is_table, query.phrase in line, min(len(line), _ENOUGH_CONTEXT)
 
-    text = passage.readable(max(range(len(lines)), key=worth))
+    best = max(range(len(lines)), key=lambda at: worth(lines[at], passage.is_table(at)))
+    rows = passage.readable(best)
+    text = max(rows, key=lambda row: worth(searchable(row))) if rows[1:] else rows[0]
     return marked(text, query, passage.lecture.language, shorten=True)
 
 
@@ -76,7 +79,20 @@ def _window(forms: list[str], found: dict[int, int]) -> tuple[int, int]:
     anchor = max(sorted(found)[:50], key=variety, default=0)
     first = max(0, min(anchor - before, len(forms) - length))
     first = first if first > before / 2 else 0
-    return first, first + length
+    if scale == 1:
+        return first, first + length
+    # With no spaces, only punctuation is sure to fall between words.
+    stops = [0, *(at + 1 for at, form in enumerate(forms) if form in _STOPS), len(forms)]
+    final = max((at for at in found if at < first + length), default=anchor)
+    return (
+        _nearest(first, [stop for stop in stops if stop <= anchor]),
+        _nearest(first + length, [stop for stop in stops if stop > final]),
+    )
+
+
+def _nearest(place: int, stops: list[int]) -> int:
+    within_reach = (stop for stop in stops if abs(stop - place) <= _REACH)
+    return min(within_reach, key=lambda stop: abs(stop - place), default=place)
 
 
 def _in_line(formula: re.Match[str]) -> str:

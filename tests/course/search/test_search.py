@@ -171,6 +171,25 @@ def test_a_snippet_is_the_part_of_a_long_section_with_the_most_words(search):
     assert re.fullmatch("… .{100,250} …", hit.snippet)
 
 
+_TABLE = "| Target | Note | Ratio |\n|---|---|---|\n| 30% | | 1.43× |\n| 50% | half | 2× |"
+
+
+def test_a_snippet_prefers_prose_to_a_table(search):
+    (hit,) = search({"en/p.md": f"{_TABLE}\n\nThe ratio rises."}, "ratio").hits
+    assert hit.snippet == "The <mark>ratio</mark> rises."
+
+
+def test_a_snippet_of_a_table_is_one_row_with_its_cells_apart(search):
+    (hit,) = search({"en/p.md": _TABLE}, "1.43").hits
+    assert hit.snippet == "30% · <mark>1.43</mark>×"
+
+
+def test_a_japanese_snippet_starts_and_ends_at_punctuation(search):
+    filler = "小さな学習率でゆっくり再学習し、精度を取り戻す。" * 8
+    (hit,) = search({"en/p.md": f"{filler}次にマスクを固定する。{filler}"}, "マスク").hits
+    assert re.fullmatch("… (小さな|精度を).*<mark>.*[、。] …", hit.snippet)
+
+
 def test_pages_of_results_cover_every_match_once(search, monkeypatch):
     monkeypatch.setattr(ranking, "_MOST_COUNTS", 10)
     page = "".join(f"## Part {{#s{n}}}\nA mask.\n" for n in range(29)) + "## Mask {#best}\nText."
