@@ -58,7 +58,9 @@ async def show_lab(
     if given and not errors and wait is not _CANCELLED:
         if replaces:
             pool.cancel(replaces)
-        wait = await _wait(pool, (recipe, REFERENCE), ticket)
+        # With the same seed, or luck would count as a better recipe.
+        rival = REFERENCE.model_copy(update={"seed": recipe.seed})
+        wait = await _wait(pool, (recipe, rival), ticket)
     runs = history.read_runs(past)
     outcome, reference = wait.outcomes or (None, None)
     if isinstance(outcome, Result):
@@ -76,7 +78,7 @@ async def show_lab(
         errors=errors,
         result=outcome if isinstance(outcome, Result) else None,
         outcome=outcome,
-        reference=reference,
+        reference=reference if isinstance(reference, Result) else None,
         runs=runs,
     )
     if errors:

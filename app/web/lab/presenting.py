@@ -31,8 +31,6 @@ def label(name: str, value: float) -> Message | str:
     match name:
         case "sparsity":
             return percent(value, 4)
-        case "rate":
-            return times(value)
         case "bits" if value == FLOAT_BITS:
             return Message("No quantization")
         case "bits":

@@ -3,6 +3,8 @@ from html import unescape
 
 import pytest
 
+from app.lab.recipe import Recipe
+
 
 def finished(client, address):
     """Follows the page's refreshes, as a browser without scripts would."""
@@ -33,6 +35,7 @@ def test_the_page_shows_what_the_api_reports(client, lang):
     ("query", "said"),
     [
         ("seed=0", "This is the reference recipe"),
+        ("seed=3", "This is the reference recipe"),
         ("bits=32", "To beat the reference"),
         ("sparsity=0&bits=32", "To beat the reference"),
         ("rate=100", "Retraining diverged"),
@@ -45,12 +48,23 @@ def test_each_kind_of_ending_is_explained(client, query, said):
     assert said in page.text
 
 
+def test_a_reference_that_diverges_is_not_compared_with(client, monkeypatch):
+    monkeypatch.setattr("app.web.lab.pages.REFERENCE", Recipe(rate=100))
+    assert "nothing to beat" in finished(client, "/en/lab?seed=0").text
+
+
+def test_the_learning_rate_is_not_written_like_a_compression_ratio(client):
+    page = finished(client, "/en/lab?seed=0").text
+    assert '<span class="tag">Original learning rate</span>' in page
+    assert "×" not in re.search('<select id="rate".*?</select>', page, re.S)[0]
+
+
 def test_a_wrong_choice_is_marked_and_the_rest_are_kept(client):
     page = client.get("/en/lab", params={"seed": '"><b>', "sparsity": "93.5%"})
     assert page.status_code == 422
     assert 'id="seed-error"' in page.text
     assert 'value="&#34;&gt;&lt;b&gt;"' in page.text
-    assert '<option value="0.935" selected dir="ltr">93.5%' in page.text
+    assert '<option value="0.935" selected>93.5%' in page.text
 
 
 def test_an_experiment_is_judged_on_its_runs(client):
