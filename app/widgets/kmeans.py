@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
 
 from app.language.fields import LIST, WHOLE
 from app.language.messages import InputError, Message
@@ -16,6 +16,15 @@ from app.widgets import example
 from app.widgets.contract import Params, Step, Weight, Widget, clamp_step
 
 SIZE = len(example.WEIGHTS)
+_WEIGHT = TypeAdapter(Weight)
+
+
+def is_weight(cell: str) -> bool:
+    try:
+        _WEIGHT.validate_python(cell)
+    except ValidationError:
+        return False
+    return True
 
 
 def pasted_matrix(cells: list[str]) -> str | None:

@@ -146,3 +146,27 @@ def test_print_leaves_out_the_furniture(page):
     for furniture in (".masthead", ".contents", ".stepper", ".onward"):
         expect(page.locator(furniture).first).to_be_hidden()
     expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+@pytest.mark.parametrize("path", LECTURES)
+def test_print_leaves_out_what_waits_for_a_step(page, path):
+    page.goto(f"/en/lectures/{path}")
+    page.emulate_media(media="print")
+    for text in page.locator(".widget").all_inner_texts():
+        assert not any(waiting in text for waiting in ("Step to", "·\t", "…", "Not grouped"))
+
+
+def test_a_wrong_option_is_ringed_in_the_colour_of_its_verdict(page):
+    page.goto("/en/lectures/pruning")
+    option = page.locator("#fine-tuning-rate .option").first
+    option.click()
+    page.locator("#fine-tuning-rate > button").click()
+    colour = page.locator(".judgement > strong").evaluate("word => getComputedStyle(word).color")
+    expect(option).to_have_css("border-color", colour)
+
+
+def test_a_note_callout_is_not_styled_as_a_notice(new_page, write_course):
+    with serving(write_course({"en/a.md": "> [!NOTE]\n> Text."})) as server:
+        page = new_page(server.url)
+        page.goto("/en/lectures/a")
+        expect(page.locator(".callout")).to_have_css("background-color", "rgba(0, 0, 0, 0)")

@@ -368,3 +368,9 @@ def test_a_short_slider_in_use_is_fetched_whole(page):
     page.clock.resume()
     storage.control("bits").press("End")
     storage.shows("total_bits", "8,320")
+
+
+@pytest.mark.parametrize("name", ["sparsity", "huffman"])
+def test_three_headline_numbers_share_a_line_on_a_phone(page, lang, name):
+    page.goto(f"/{lang}/widgets/{name}")
+    assert len({value.bounding_box()["y"] for value in page.locator(".stats dd").all()}) == 1

@@ -26,3 +26,9 @@ def test_a_long_list_of_lectures_is_folded(make_client, write_course, pages, sta
     page = make_client(course=write_course(files | {"en/intro/index.md": "Text"})).get("/en/").text
     assert re.findall('<details class="folder"(.*?)>', page) == [state, state]
     assert page.count(f"{pages} pages") == 2
+
+
+def test_every_listed_lecture_has_a_label_and_keeps_its_numeral(client):
+    page = client.get("/en/").text
+    assert '<span class="eyebrow">Lecture</span>' in page
+    assert "Sparsity\N{NO-BREAK SPACE}II:" in page

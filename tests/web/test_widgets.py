@@ -162,3 +162,34 @@ def test_a_huge_query_is_refused(client):
 @pytest.mark.parametrize("name", [name for name, widget in WIDGETS.items() if widget.chart])
 def test_plotly_accepts_the_whole_figure(client, name, lang):
     assert len(go.Figure(figure_in(client.get(f"/{lang}/widgets/{name}").text)).data) >= 2
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ("weights=1,2,x," + "4," * 12 + "1e9", [2, 15]),
+        ("weights=1&weights=" + "&weights=٣" * 14, [1]),
+        ("weights=1,2,3", list(range(16))),
+        ("weights=" + "1," * 16 + "1", list(range(16))),
+        ("bits=9", []),
+    ],
+)
+def test_only_the_weights_at_fault_are_marked(client, query, marked):
+    boxes = re.findall(
+        "<input[^>]* name=weights.*?>", client.get(f"/en/widgets/kmeans?{query}").text
+    )
+    assert [place for place, box in enumerate(boxes) if "aria-invalid" in box] == marked
+
+
+@pytest.mark.parametrize("name", ["kmeans", "sparsity", "storage", "schedule"])
+def test_japanese_ratios_are_written_in_japanese(client, name):
+    page = client.get(f"/ja/widgets/{name}").text
+    assert re.search(r'data-field="ratios?">[\d.]+</span>倍', page)
+    assert not re.search(r'[\d>"]×(?!\d)', page)
+
+
+def test_the_clusters_are_labelled_before_the_first_step(client):
+    cards = re.search(
+        'class="clusters".*?</ol>', client.get("/en/widgets/finetune?step=0").text, re.S
+    )
+    assert cards[0].count("Centroid") == cards[0].count("Not grouped yet") == 4

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from app.charts import Axis, Chart, Series
 from app.language.formatting import significant
+from app.language.messages import Message
 from app.language.translator import Translator
 from app.resources import STATIC
 
@@ -17,6 +18,7 @@ Json = dict[str, Any]
 
 _STYLES = orjson.loads((STATIC / "vendor/chart-styles.json").read_bytes())  # see chart_styles.py
 _MOST_ROWS = 40
+_TIMES = Message("{amount}×", amount="")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +37,11 @@ def draw(translator: Translator, chart: Chart) -> Drawing:
     traces = [
         _trace(chart, series, colour, translator.text(series.label)) for series, colour in legend
     ]
-    layout = _STYLES["layout"] | {"xaxis": _axis(chart.x), "yaxis": _axis(chart.y)}
+    axes = {"xaxis": _axis(translator, chart.x), "yaxis": _axis(translator, chart.y)}
+    layout = _STYLES["layout"] | axes
     if chart.second_y:
         second = {"overlaying": "y", "side": "right", "showgrid": False, "zeroline": False}
-        layout["yaxis2"] = _axis(chart.second_y) | second
+        layout["yaxis2"] = _axis(translator, chart.second_y) | second
         layout["margin"] = layout["margin"] | {"r": 52}
     figure = orjson.dumps({"data": traces, "layout": layout}, option=orjson.OPT_SERIALIZE_NUMPY)
     columns = [series for series in chart.series if series.style != "highlight"]
@@ -75,13 +78,14 @@ def _trace(chart: Chart, series: Series, colour: int, name: str) -> Json:
     return style | {"x": series.x, "y": y, "name": name, "meta": colour, "yaxis": side}
 
 
-def _axis(axis: Axis) -> Json:
+def _axis(translator: Translator, axis: Axis) -> Json:
+    suffix = translator.text(_TIMES) if axis.suffix == "×" else axis.suffix
     named = axis.ticks and isinstance(axis.ticks[0], str)
     kind = "log" if axis.log else "category" if named else "-"
-    drawn: Json = _STYLES["axis"] | {"type": kind, "ticksuffix": axis.suffix}
+    drawn: Json = _STYLES["axis"] | {"type": kind, "ticksuffix": suffix}
     if axis.range:
         drawn["range"] = [math.log10(end) if axis.log else end for end in axis.range]
     if axis.ticks:
         drawn["tickvals"] = axis.ticks
-        drawn["ticktext"] = [_label(tick) + axis.suffix for tick in axis.ticks]
+        drawn["ticktext"] = [_label(tick) + suffix for tick in axis.ticks]
     return drawn

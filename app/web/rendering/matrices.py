@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from app.language.formatting import fixed, number, significant, typed
 from app.widgets.example import WEIGHTS
-from app.widgets.kmeans import SIZE, pasted_matrix
+from app.widgets.kmeans import SIZE, is_weight, pasted_matrix
 
 _COLUMNS = 4
 _CELL_NAMES = [f"w {row},{column}" for row in range(1, 5) for column in range(1, 5)]
@@ -54,12 +54,21 @@ def weight_boxes(
 ) -> Markup:
     """`weights` is what was read from `given`, or None if the form has a mistake."""
     marks = [f"{_COLOURS[c]} data-index={c}" for c in clusters] if clusters else [""] * SIZE
-    box = f"<input type=text dir=ltr name=weights{' aria-invalid=true' if invalid else ''}"
+    faults = _faults(given) if invalid else [""] * SIZE
+    cells = zip(marks, faults, _CELL_NAMES, _box_texts(given, weights), strict=True)
+    box = "<input type=text dir=ltr name=weights"
     boxes = [
-        f'<span{mark}>{box} aria-label="{name}" value="{text}"></span>'
-        for mark, name, text in zip(marks, _CELL_NAMES, _box_texts(given, weights), strict=True)
+        f'<span{mark}>{box}{fault} aria-label="{name}" value="{text}"></span>'
+        for mark, fault, name, text in cells
     ]
     return Markup("".join(boxes))
+
+
+def _faults(given: str | list[str] | None) -> list[str]:
+    """Marks the boxes that hold no weight, or all of them if the count is what is wrong."""
+    items = given.split(",") if isinstance(given, str) else given or []
+    good = list(map(is_weight, items)) if len(items) == SIZE else [False] * SIZE
+    return ["" if each else " aria-invalid=true" for each in good]
 
 
 def _box_texts(given: str | list[str] | None, weights: Sequence[float] | None) -> list[str]:
@@ -109,7 +118,7 @@ def number_line(
         shift = apart - x
         parts.append(
             f'<g{_COLOURS[index]} transform="translate({x} 44)"><path d="M0-4V3L{shift} 16"/>'
-            f"<circle cx={shift} cy=23 r=7.5 /><text x={shift} y=23>{index}</text></g>"
+            f"<circle cx={shift} cy=23 r=8 /><text x={shift} y=23>{index}</text></g>"
         )
     return Markup("".join(parts))
 

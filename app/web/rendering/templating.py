@@ -1,5 +1,6 @@
 """The Jinja environment, with what templates need in any language."""
 
+import re
 from collections.abc import Iterator, MutableMapping
 from typing import Any
 
@@ -54,6 +55,7 @@ class Templates(Environment):
         self.filters.update(
             plain=Markup.striptags,
             ordered_as=_ordered_as,
+            numeral_kept=_numeral_kept,
             fixed=formatting.fixed,
             number=formatting.number,
             significant=formatting.significant,
@@ -70,3 +72,8 @@ def _ordered_as(text: str, code: str) -> Markup:
     """Like the `ordered` filter, for text in another language than the page's."""
     html = escape(text)
     return Markup(isolate_ltr(str(html))) if language(code).direction == "rtl" else html
+
+
+def _numeral_kept(title: str) -> str:
+    """So that no line of "Pruning II: fine-tuning" begins with the II."""
+    return re.sub(r" (?=[IVX\d]+[:：])", "\N{NO-BREAK SPACE}", title)
