@@ -9,3 +9,10 @@ for (const button of document.querySelectorAll("[data-copies]")) {
     if (document.execCommand("copy")) button.textContent = button.dataset.done;
   });
 }
+
+// On a phone the pages are one row, which may open with the current one out of sight.
+const current = document.querySelector(".desk-pages [aria-current]");
+if (current) {
+  const { x, width } = current.getBoundingClientRect();
+  current.parentElement.scrollBy(x + width / 2 - innerWidth / 2, 0);
+}

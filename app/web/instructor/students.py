@@ -11,6 +11,7 @@ from app.course.files.inventory import natural_order
 from app.language.folding import fold
 from app.language.messages import Message
 from app.learning import cohort
+from app.learning.mastery import Mastery
 from app.store import attempts, classes, results, students
 from app.store.classes import Member
 from app.store.database import Connection
@@ -74,6 +75,7 @@ def _report(
     page = max(1, min(page, pages))
     return {
         "spreads": [cohort.spread(profiles.values(), skill) for skill in skills],
+        "struggling": _struggling,
         "counted": len(profiles),
         "joined": len(rows),
         "rows": found[(page - 1) * ROWS_ON_A_PAGE : page * ROWS_ON_A_PAGE],
@@ -81,6 +83,11 @@ def _report(
         "page": page,
         "pages": pages,
     }
+
+
+def _struggling(mastery: Mastery) -> bool:
+    """A low level alone may only mean few tries: one right choice in a quiz gives 26."""
+    return mastery.level < 1 / 3 and 2 * mastery.right < mastery.tried
 
 
 def _record(connection: Connection, student: int) -> dict[str, Any]:

@@ -87,6 +87,16 @@ def test_mastery_is_what_the_student_sees_and_follows_each_answer(instructor, ne
     assert levels == [0.502, 0.676, 0.439, 0.636]
 
 
+def test_only_a_student_who_mostly_misses_is_painted_red(instructor, new_student):
+    answer(new_student("Aiko"), RIGHT)
+    answer(new_student("Badr"), WRONG)
+    page = instructor.get("/en/instructor/students").text
+    assert re.findall(r'<td class="(learning.*?)">(\d+)', page) == [
+        ("learning", "23"),
+        ("learning low", "0"),
+    ]
+
+
 def test_question_figures_count_first_answers_and_wait_for_enough_students(instructor, new_student):
     for option in (TRAP, TRAP, RIGHT, WRONG):
         student = new_student()
