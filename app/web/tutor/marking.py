@@ -12,12 +12,12 @@ from app.store.problems import Source
 
 
 def version_of(course: Course, question_id: str) -> str | None:
-    """Changes with the options or the key, and so with what an earlier answer meant."""
+    """Changes with the options, the key or the unit, and so with what an earlier answer meant."""
     placed = course.question(question_id, course.languages[0])
     if placed is None:
         return None
     options = [(each.html.striptags(), each.correct) for each in placed.question.options]
-    return hashlib.sha256(repr(options).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((options, placed.question.unit)).encode()).hexdigest()[:12]
 
 
 def right_option(question: Question) -> Option:

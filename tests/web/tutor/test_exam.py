@@ -142,13 +142,14 @@ def test_a_running_server_makes_those_rounds(make_client, wait, monkeypatch):
     assert exam["finished_at"] == exam["ends_at"]
 
 
-def test_a_question_edited_in_mid_exam_is_left_out_of_the_score(make_client, write_course):
+@pytest.mark.parametrize("edit", [("sixteen", "eight"), ("unit=%", "unit=MB")])
+def test_a_question_edited_in_mid_exam_is_left_out_of_the_score(make_client, write_course, edit):
     client = make_client(course=write_course({"en/notes.md": QUESTIONS}))
     exam = client.post("/en/exam").url
     keys = {"ratio": "1", "share": "88.9"}
     form = {f"answer-{p['position'] + 1}": keys[p["item"]] for p in stored(client, "problems")}
     client.post(exam, data=form)
-    edited = write_course({"en/notes.md": QUESTIONS.replace("sixteen", "eight")})
+    edited = write_course({"en/notes.md": QUESTIONS.replace(*edit)})
     client.app.state.site.show(load_course(edited))
 
     report = client.post(exam, data={"hand-in": 1}).text
