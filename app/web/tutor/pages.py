@@ -15,7 +15,7 @@ from app.language.folding import JAPANESE
 from app.language.messages import Message
 from app.web.incoming import is_htmx
 from app.web.tutor.store import StoreDown
-from app.web.tutor.typesetting import unbroken
+from app.web.tutor.typesetting import typeset
 from app.web.view import View
 
 
@@ -55,7 +55,7 @@ class Tutor:
 
     def maths(self, message: Message) -> Markup:
         """A sentence with arithmetic in it."""
-        return unbroken(self._view.translator.html(message))
+        return typeset(self._view.translator.html(message))
 
     def section(self, link: SectionLink) -> tuple[str, str] | None:
         """Its address and title, if this course has it."""

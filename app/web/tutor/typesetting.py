@@ -12,7 +12,7 @@ _JOINTS = (re.compile(r" (?=[=≈&])"), re.compile(r" (?=[+−] )"))
 _VARIABLE = re.compile(r"[ηλ]|(?<![A-Za-z’;])[MNrsw](?![A-Za-z])")
 
 
-def unbroken(html: Markup) -> Markup:
+def typeset(html: Markup) -> Markup:
     """A formula too long for a line breaks before an equals sign or, failing that, a term."""
     return Markup(_with_variables(_FORMULA.sub(lambda f: _glued(f[0], *_JOINTS), html)))
 

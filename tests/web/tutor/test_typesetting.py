@@ -7,7 +7,7 @@ from markupsafe import escape
 
 from app.exercises.registry import EXERCISES
 from app.language.translator import built_in_translator
-from app.web.tutor.typesetting import unbroken
+from app.web.tutor.typesetting import typeset
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from app.web.tutor.typesetting import unbroken
     ],
 )
 def test_a_formula_breaks_only_at_its_joints(lines):
-    pieces = unescape(re.sub("</?var>", "", unbroken(escape(" ".join(lines))))).split(" ")
+    pieces = unescape(re.sub("</?var>", "", typeset(escape(" ".join(lines))))).split(" ")
     assert [piece.replace("\N{NO-BREAK SPACE}", " ") for piece in pieces] == lines
 
 
@@ -36,7 +36,7 @@ def test_a_formula_breaks_only_at_its_joints(lines):
     ],
 )
 def test_variables_are_marked_and_words_are_not(text, variables):
-    assert "".join(re.findall("<var>(.)</var>", unbroken(escape(text)))) == variables
+    assert "".join(re.findall("<var>(.)</var>", typeset(escape(text)))) == variables
 
 
 def test_no_line_of_a_solution_ends_in_an_operator(lang):
@@ -44,7 +44,7 @@ def test_no_line_of_a_solution_ends_in_an_operator(lang):
     for exercise in list(EXERCISES.values()) * 10:
         problem = exercise.problem(exercise.generate(rng))
         for message in (problem.prompt, *problem.hints, *problem.solution):
-            html = unbroken(translator.html(message))
+            html = typeset(translator.html(message))
             assert not re.search(r"\s[=≈+−×/] ", html)
             # In Arabic a full stop lands left of the formula, and reads as a decimal point.
             assert not re.search(r"\s[=≈]\s[^<]*</bdi>\.$", html)
