@@ -116,6 +116,19 @@ def first_replies(connection: Connection, class_id: int | None) -> list[Reply]:
     return list(map(Reply._make, connection.execute(query).all()))
 
 
+def first_reply_counts(
+    connection: Connection, class_id: int | None
+) -> dict[tuple[str, str | None], tuple[int, int]]:
+    """How many those are, and how many were right, by question and version."""
+    groups = _c["question_id", "question_version"]
+    query = (
+        select(*groups, func.count(), func.count().filter(_c.correct))
+        .where(_c.question_id > "", _c.first_try, _in(class_id, _c.student_id))
+        .group_by(*groups)
+    )
+    return {(row[0], row[1]): (row[2], row[3]) for row in connection.execute(query)}
+
+
 def replies_since(
     connection: Connection, question: str, version: str | None, since: datetime
 ) -> list[Reply]:

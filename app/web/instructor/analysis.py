@@ -54,7 +54,7 @@ class QuestionItem(Item):
 class Totals:
     """Each student's first tries at everything."""
 
-    def __init__(self, tallies: Iterable[Tally] = ()) -> None:
+    def __init__(self, tallies: Iterable[Tally]) -> None:
         self._tried, self._right = Counter[int](), Counter[int]()
         for tally in tallies:
             self._tried[tally.student] += tally.tried

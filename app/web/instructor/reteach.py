@@ -1,20 +1,28 @@
 """The first page: what to teach again or, before any answers, how to get some."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Response
 
+from app.course.model import PlacedQuestion
 from app.learning import cohort
 from app.learning.item_analysis import ENOUGH_FOR_SHARES
 from app.store import results
 from app.store.database import Connection
-from app.web.instructor.analysis import Totals, question_items
 from app.web.instructor.desk import CurrentDesk, Desk
+from app.web.tutor import marking
 
 router = APIRouter()
 
 _SHOWN = 3  # of the weakest skills, and of the hardest questions
 _WORTH_SHOWING_BELOW = 0.8  # right at the first try
+
+
+class _Difficulty(NamedTuple):
+    placed: PlacedQuestion
+    students: int
+    right: float
 
 
 @router.get("/{lang}/instructor")
@@ -30,8 +38,17 @@ def _report(connection: Connection, desk: Desk) -> dict[str, Any]:
         "answers": sum(each.answers for each in profiles),
         "misconceptions": cohort.commonest_misconceptions(profiles),
         "skills": _lowest([each for each in spreads if each.tried >= ENOUGH_FOR_SHARES]),
-        "questions": _lowest(question_items(connection, desk.class_id, desk.topics, Totals())),
+        "questions": _lowest(list(_difficulties(connection, desk))),
     }
+
+
+def _difficulties(connection: Connection, desk: Desk) -> Iterator[_Difficulty]:
+    counts = results.first_reply_counts(connection, desk.class_id)
+    for question, placed in desk.topics.questions.items():
+        version = marking.version_of(desk.view.course, question)
+        students, right = counts.get((question, version), (0, 0))
+        if students >= ENOUGH_FOR_SHARES:
+            yield _Difficulty(placed, students, right / students)
 
 
 def _lowest(items: list[Any]) -> list[Any]:

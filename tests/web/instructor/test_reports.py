@@ -54,6 +54,19 @@ def test_an_authors_own_misconception_leads_to_its_question(instructor, new_stud
     assert 'href="/en/lectures/notes#bits"' in page
 
 
+def test_the_hardest_questions_count_first_tries_from_five_students_on(instructor, new_student):
+    def hardest():
+        page = text_of(instructor.get("/en/instructor").text)
+        return re.findall(r"on the projector (\d+%) right (\d+) students", page)
+
+    for first in (RIGHT, RIGHT, WRONG, WRONG, WRONG):
+        assert hardest() == []
+        student = new_student()
+        answer(student, first)
+        answer(student, RIGHT)
+    assert hardest() == [("40%", "5")]
+
+
 def test_those_who_have_not_joined_are_only_in_totals(instructor, new_student):
     answer(new_student("Aiko"), TRAP)
     outsider = new_student()
