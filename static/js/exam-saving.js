@@ -22,6 +22,10 @@ function keep() {
 const save = () => paper.dispatchEvent(new Event("change"));
 
 paper.addEventListener("input", keep);
+// The bar says that a save failed. The site's own notice would cover the box at each retry.
+paper.addEventListener("htmx:error", (event) => {
+  if (unsaved().length && !event.detail.ctx.request.submitter) event.stopPropagation();
+});
 paper.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   clearTimeout(retry);
   if (ctx.response?.status === 204) return sessionStorage.removeItem(key); // the exam has ended

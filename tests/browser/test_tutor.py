@@ -127,6 +127,7 @@ def test_exam_answers_typed_offline_are_saved_when_the_link_is_back(page):
     page.context.set_offline(True)
     box.fill("11")
     expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.locator("#notice")).to_be_empty()
     page.context.set_offline(False)
     expect(page.get_by_text("Saved: 1 of 12")).to_be_visible()
     expect(page.get_by_text("Not saved yet")).to_be_hidden()
