@@ -37,7 +37,8 @@ async function draw(chart) {
   const { data, layout } = JSON.parse(chart.dataset.figure);
   if (onlyHighlightMoved) {
     // Plotly.react would lay out the axes again, which takes several times as long.
-    const frame = { data: [data.at(-1)].map(({ x, y }) => ({ x, y })), traces: [data.length - 1] };
+    // Every trace is named: plotly would erase those of an axis that the frame leaves out.
+    const frame = { data: data.map(({ x, y }) => ({ x, y })), traces: [...data.keys()] };
     const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
     return Plotly.animate(plot, frame, atOnce).catch(() => {}); // rejects when a later move overtakes it
   }

@@ -245,6 +245,32 @@ def test_the_chart_follows_the_slider_and_its_table_stays_open(page):
     expect(storage.root.locator("tbody")).to_be_visible()
 
 
+DRAWN = """() => [...document.querySelectorAll(".plot .trace path, .plot text")]
+  .map(each => [each.getAttribute("d"), each.getAttribute("transform"), each.textContent])"""
+
+
+@pytest.mark.parametrize(
+    ("name", "slider"),
+    [
+        ("storage", "bits"),
+        ("storage", "magnitude"),
+        ("sparsity", "percent"),
+        ("penalty", "magnitude"),
+    ],
+)
+def test_a_chart_after_a_move_is_the_one_that_its_link_draws(page, name, slider):
+    widget = Widget(page, f"/en/widgets/{name}", name)
+    page.wait_for_selector(".plot .trace", state="attached")
+    before = page.evaluate(DRAWN)
+    widget.control(slider).press("ArrowRight")
+    page.wait_for_function(f"before => String(({DRAWN})()) !== String(before)", arg=before)
+    moved = page.evaluate(DRAWN)
+    widget.press(".widget-link")
+    page.wait_for_load_state("networkidle")
+    page.wait_for_selector(".plot .trace", state="attached")
+    assert page.evaluate(DRAWN) == moved
+
+
 def test_arabic_controls_and_results_run_left_to_right(page):
     penalty = Widget(page, "/ar/widgets/penalty?w=-1.5&steps=10", "penalty")
     for expression in ("−1.49", "λ·sign(w) = −0.01", "1 − 2ηλ"):
