@@ -28,7 +28,10 @@ CODE = (
         ({"fr/a.md": "Texte", "de/a.md": "Text", "README.md": "Text"}, "de fr", "a"),
         ({"a.md": "Text", "ml/b.md": "Text", "ja/a.md": JAPANESE}, "en ja", "a ml/b"),
         ({"a.md": ARABIC, "en/a.md": "Text"}, "ar en", "a"),
-        ({"c.md": ARABIC, "en/a.md": "", "en/b.md": ""}, "en ar", "a b c"),
+        ({"c.md": ARABIC, "en/a.md": "", "en/b.md": ""}, "en", "a b"),
+        ({"ar/n.md": ARABIC, "README.md": "Text", "answers/exam.md": "Text"}, "ar", "n"),
+        ({"a.md": "", "_own/b.md": "", "_key.qmd": "", "venv/README.md": ""}, "en", "a"),
+        ({"_index.md": "", "_posts/a.md": ""}, "en", "_index _posts/a"),
         (
             {"a.md": "Text", "fr/a.md": "Texte", "course.toml": "languages = ['fr', 'en']"},
             "fr en",
@@ -66,6 +69,12 @@ def test_a_page_beside_its_language_folder_is_reported(findings):
     assert findings({"en/a.md": "Text", "b.md": "Text", "README.md": "Text"}) == [
         "b.md:1: warning: This page is not shown. Move it into the folder of its language."
     ]
+
+
+@pytest.mark.parametrize(("shown", "other"), [("a.md", "_key.md"), ("a.md", "a.qmd")])
+def test_no_note_is_left_out_in_silence(findings, shown, other):
+    (finding,) = findings({shown: "Text", other: "Text"})
+    assert finding.startswith(f"{other}:1: warning: This page is not shown")
 
 
 def test_reloading_follows_a_change_of_script(write_course):

@@ -19,7 +19,7 @@ DOWNLOADS = (
     *(".zip", ".gz", ".tgz", ".csv", ".tsv", ".txt", ".tex", ".bib", ".npy", ".npz"),
     *(".ipynb", ".py", ".r", ".m", ".jl", ".c", ".cpp", ".h", ".java"),
 )
-_NOT_NOTES = ("node_modules", "site-packages", "_site", "_build", "_book", "_drafts")
+_NOT_NOTES = ("node_modules", "site-packages", "venv", "_site", "_build", "_book", "_drafts")
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ from app.language.messages import InputError, Message
 _BUILT_IN = {"en", "ar", "ja"}
 _PAPERWORK = re.compile(r"(?i:licen[cs]e|contributing|changelog|code_of_conduct)\.\w+")
 _FRONT_PAGE = re.compile(r"(?i:readme[\w.-]*|_?index|404|about)\.\w+")
+# Site generators publish no such file or folder unless they are told to.
+_UNDERSCORED = re.compile(r"(?:^|/)_(?!index\.|posts/)")
 _NOT_PROSE = re.compile(rf"{HIDDEN}|\]\([^()]*\)|<[^<>]*>", re.MULTILINE)
 _SAMPLED_PAGES, _SAMPLED_CHARACTERS = 20, 10_000
 
@@ -32,26 +34,36 @@ class Layout:
 def lay_out(folder: Path, markdown: Iterable[str], settings: Configuration) -> Layout:
     names = [name for name in markdown if not _PAPERWORK.fullmatch(name)]
     codes = _language_folders(names, settings)
-    pages: dict[str, dict[str, str]] = {}
-    loose = []
-    for name in names:
-        code, _, rest = name.partition("/")
-        if code in codes:
-            pages.setdefault(code, {}).setdefault(_path(rest), name)
-        else:
-            loose.append(name)
+    filed = [name for name in names if name.partition("/")[0] in codes]
+    outside = [name for name in names if name.partition("/")[0] not in codes]
+    loose = [name for name in outside if not _UNDERSCORED.search(name)]
     notes = [name for name in loose if not (codes and _FRONT_PAGE.fullmatch(name))]
-    if not notes:
-        return Layout(pages, "", [])
-    named = (settings.source, *(() if codes else settings.languages))
+    code = _language_of_loose_notes(folder, notes, filed, settings)
+
+    places = [(*name.split("/", 1), name) for name in filed]
+    places = [(code, name, name) for name in loose if code] + places
+    pages: dict[str, dict[str, str]] = {}
+    findings = _misplaced_translation(notes, code) if code else []
+    for language, rest, name in places:
+        if (first := pages.setdefault(language, {}).setdefault(_path(rest), name)) != name:
+            same = Message("This page is not shown: {other} has its name.", other=printable(first))
+            findings.append(Finding(printable(name), 1, same, "warning"))
+    stray = Message("This page is not shown. Move it into the folder of its language.")
+    left_out = sorted({*outside} - {*loose}) + ([] if code else notes)
+    findings += (Finding(printable(name), 1, stray, "warning") for name in left_out)
+    return Layout(pages, code, findings)
+
+
+def _language_of_loose_notes(
+    folder: Path, notes: list[str], filed: list[str], settings: Configuration
+) -> str:
+    """Empty where they are not the course, such as answers or a to-do list beside `ar/`."""
+    translated = {_path(name.partition("/")[2]) for name in filed}
+    if not notes or (filed and not settings.source and translated.isdisjoint(map(_path, notes))):
+        return ""
+    named = (settings.source, *(() if filed else settings.languages))
     code = next(filter(is_language, named), "") or _language_of(folder, notes)
-    if code in codes:
-        message = Message("This page is not shown. Move it into the folder of its language.")
-        return Layout(
-            pages, "", [Finding(printable(name), 1, message, "warning") for name in notes]
-        )
-    own = {_path(name): name for name in reversed(loose)}
-    return Layout({code: own} | pages, code, _misplaced_translation(notes, code))
+    return "" if any(name.startswith(f"{code}/") for name in filed) else code
 
 
 def _misplaced_translation(names: list[str], code: str) -> list[Finding]:
