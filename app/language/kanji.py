@@ -12,11 +12,14 @@ SCALES = {
 
 _DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _NUMERAL = re.compile(r"(?:[\d.,]+ ?)?[十百千万億兆](?:[\d.,十百千万億兆])*")
+_MIXED = re.compile(r"[〇零一二三四五六七八九] ?\.?\d")  # a 一 there may be meant as a minus
 _ONE_PART = re.compile(rf"[\d.,]+ ?(?:{'|'.join(SCALES)})")
 
 
 def in_digits(text: str) -> str:
     """4万5千 is 45000. A number and a scale, such as 4.5万, or a malformed numeral, is left."""
+    if _MIXED.search(text):
+        return text
     return _NUMERAL.sub(_converted, text.translate(_DIGITS))
 
 

@@ -18,7 +18,7 @@ _NUMBER = re.compile(
     rf"""(?:(?:~|about|approx\.?|約|およそ|حوالي|نحو|تقريبا)\ ?)?
     (?P<unit_before>[x%])?\ ?(?:\+|(?P<minus>-|minus|negative|マイナス|سالب|ناقص))?\ ?
     (?:
-        (?P<whole>\d+)\ (?=\d+/\d)
+        (?P<whole>\d+)\ (?=\d{{1,2}}/\d)
     )?
     (?P<numeral>{_NUMERAL})
     (?:
