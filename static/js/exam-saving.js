@@ -4,6 +4,7 @@ const RETRY = 3000;
 const paper = document.getElementById("paper");
 const key = `exam ${paper.dataset.exam}`;
 let retry;
+let ended = false;
 
 // By box, what differs from the answer that this page last saved.
 function unsaved() {
@@ -13,7 +14,7 @@ function unsaved() {
 }
 
 function keep() {
-  const answers = unsaved();
+  const answers = ended ? [] : unsaved();
   if (answers.length) sessionStorage.setItem(key, JSON.stringify(answers));
   else sessionStorage.removeItem(key);
   return answers.length > 0;
@@ -21,14 +22,21 @@ function keep() {
 
 const save = () => paper.dispatchEvent(new Event("change"));
 
-paper.addEventListener("input", keep);
+paper.addEventListener("input", ({ target }) => {
+  // No box can hold a new line, so this one is sent even if it returns to what it was.
+  paper.elements[target.name.replace("answer", "was")].value = "\n";
+  keep();
+});
+addEventListener("pagehide", () => {
+  if (keep()) navigator.sendBeacon(paper.action, new URLSearchParams(new FormData(paper)));
+});
 // The bar says that a save failed. The site's own notice would cover the box at each retry.
 paper.addEventListener("htmx:error", (event) => {
   if (unsaved().length && !event.detail.ctx.request.submitter) event.stopPropagation();
 });
 paper.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   clearTimeout(retry);
-  if (ctx.response?.status === 204) return sessionStorage.removeItem(key); // the exam has ended
+  ended ||= ctx.response?.status === 204;
   const behind = keep();
   const failed = behind && ctx.status !== "swapped";
   document.getElementById("unsaved").hidden = !failed;

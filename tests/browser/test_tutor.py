@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -143,6 +144,29 @@ def test_exam_answers_that_never_reached_the_server_survive_a_change_of_language
     expect(page.locator(".echo > span")).to_have_count(1)
     expect(box).to_have_value("11")
     assert drafts(page) == ["11", "2"]
+
+
+def test_an_exam_answer_is_cleared_though_the_reply_to_saving_it_was_lost(page):
+    box, _ = start_exam(page)
+    page.route("**/en/exam/*", lambda route: (route.fetch(), route.abort()), times=1)
+    box.fill("9")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    assert drafts(page) == ["9"]
+    box.fill("")
+    expect(page.get_by_text("Saved: 0 of 12")).to_be_visible()
+    assert drafts(page) == []
+
+
+def test_an_exam_answer_typed_just_before_leaving_is_saved(page):
+    page.clock.install()
+    box, _ = start_exam(page)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    box.fill("11")
+    page.goto("/en/glossary")
+    deadline = time.monotonic() + 15
+    while not drafts(page) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert drafts(page) == ["11"]
 
 
 def test_a_phone_can_type_a_minus_and_a_fraction(new_page, server):
