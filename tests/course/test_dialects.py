@@ -58,10 +58,6 @@ def test_a_box_is_a_callout_and_keeps_the_line_numbers(show, markdown, kind, htm
         ("``{ref}`a` `` and a@eq-b.org, {x}`y`", "{ref}`a` and a@eq-b.org, {x}y"),
         ("{%m%}a_1 * b_1 * c{%em%}\n{% math %}\nx\n{% endmath %}", "a1∗b1∗c x"),
         (
-            "A %%private%% b\n\n%%\nprivate\n\nmore\n%%\n\n`%%time` and `%%bash`",
-            "A b %%time and %%bash",
-        ),
-        (
             "[[1, 2]] and [[1]](https://a.org) and [a](https://a.org){x}",
             "[[1, 2]] and [1] and a{x}",
         ),

@@ -23,7 +23,11 @@ class FrontMatter:
 
     @property
     def is_draft(self) -> bool:
-        draft, published = (self.values.get(key, "").lower() for key in ("draft", "published"))
+        draft, published = (
+            # Where the block is faulty, a value may still have a comment after it.
+            self.values.get(key, "").partition("#")[0].strip().lower()
+            for key in ("draft", "published")
+        )
         return draft in ("true", "yes") or published in ("false", "no")
 
 

@@ -11,6 +11,7 @@ from app.course.markdown.directives import with_directives_as_markdown
 from app.course.markdown.masking import HIDDEN
 from app.course.markdown.roles import with_roles_as_markdown
 from app.course.markdown.site_tags import with_site_blocks_as_markdown
+from app.course.markdown.vault_comments import with_vault_comments_hidden
 
 RAW_H1 = re.compile(r"(?<!`)<[hH]1\b[^<>]*+>(?P<raw>(?:[^<]++|<(?!/?[hH]1))*+)</[hH]1>")
 
@@ -54,7 +55,8 @@ def read_source(file: Path, known: Text | None) -> Text:
     text = _UNWANTED.sub("", read_text(file))
     digest = hashlib.sha256(text.encode()).digest()
     front_matter, body = split_front_matter(text)
-    body = with_roles_as_markdown(with_directives_as_markdown(with_site_blocks_as_markdown(body)))
+    body = with_site_blocks_as_markdown(with_vault_comments_hidden(body, file))
+    body = with_roles_as_markdown(with_directives_as_markdown(body))
     headings = (h1["marked"] or h1["underlined"] or h1["raw"] for h1 in _H1.finditer(body))
     first_h1 = "" if front_matter.values.get("title") else next(filter(None, headings), "")
     asked = _QUESTION_ID.finditer(body) if _MENTIONS_QUESTION.search(body) else ()

@@ -17,11 +17,11 @@ _TEX = re.compile(r"((?<![\w$\\])\$(?:[A-Za-z]|(?=[^$]*[\\^_])[^\s$][^$]*[^\s$\\
 _SPECIAL = re.compile(
     r"""\\(?![^\W_]|\s) | [`$] | (?<!\s)\* | \*(?!\s) | (?<![^\W_])_ | _(?![^\W_])
     | ~(?=~) | (?<=~)~ | <(?![\s\d=]) | &(?=\#?\w+;) | (?<=\{)[{%\#:]
-    | (?<=\[)[\^!] | (?<=\]): | (?<=\s)\#(?=\#*$)""",
+    | %(?=%) | (?<=\))=$ | (?<=\[)[\^!] | (?<=\]): | (?<=\s)\#(?=\#*$)""",
     re.VERBOSE,
 )
 # Where a backslash stops a line from opening a heading, a quotation, a list or a table.
-_OPENING = re.compile(r"^(?:(?=[#>]|[-+:](?:\s|$)|[-=:|\s]+$)|\d+(?=[.)](?:\s|$)))")
+_OPENING = re.compile(r"^(?:(?=[#>]|:::|\+\+\+|[-+:](?:\s|$)|[-=:|\s]+$)|\d+(?=[.)](?:\s|$)))")
 
 
 def markdown(blocks: list[Block], *, second: bool) -> str:

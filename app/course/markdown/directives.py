@@ -1,18 +1,28 @@
 """The boxes, figures and formulas of MyST, Quarto, MkDocs and Docusaurus, as plain markdown.
 
-Every line keeps its number. A box becomes a callout by having its lines quoted.
+A box becomes a callout by having its lines quoted. Every line keeps its number, except that a blank
+line is put between a box and a quotation that it touches.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from app.course.limits import MAX_NESTING
 from app.course.markdown.attributes import split_attributes
+from app.course.markdown.fences import FENCE, block_ends
 from app.course.markdown.labels import ALIASES, GITHUB_KINDS, STATEMENTS
 
 _ANY = re.compile(r"^ *(?::::|(?:```+|~~~+) ?\{|!!! |\?\?\?\+? )", re.MULTILINE)
-_FENCE = re.compile(r"( *)(`{3,}+(?!.*`)|~{3,}+|:{3,}+) *(.*)")
-_INDENTED = re.compile(r"""( *)(?:!!!|\?\?\?\+?) +([A-Za-z][\w-]*)[\w -]*?(?: "(.*)")? *""")
+_INDENTED = re.compile(r"( *)(?:!!!|\?\?\?\+?) +([A-Za-z][\w-]*+)(?: inline(?: end)?\b)?(.*)")
+_LIST_ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)]) ")
+# How R Markdown, Quarto and MyST keep a block from the reader. Solutions are often kept so.
+_KEPT_BACK = re.compile(
+    r"\b(?:include|echo) *[=:] *(?:FALSE|[Ff]alse|F)\b|\bremove[-_](?:cell|input)\b|^ *:hidden:"
+    r"|\.hidden\b|\.content-hidden *\}|\.content-hidden +when-format=.?html",
+    re.MULTILINE,
+)
+_CELL_OPTION = re.compile(r" *(?:#\||:[\w-]+:|---$|tags:|- )")
 _MYST_NAME = re.compile(r"\{(?:prf:)?([a-z][\w-]*)\} *(.*)")
 _BARE_NAME = re.compile(r"(?:callout-)?([a-z][a-z-]*+)(?:\[(.*)\]| *(.*))")
 _OPTION = re.compile(r" *:([\w-]+):(?: +(.*))?")
@@ -49,26 +59,46 @@ def with_directives_as_markdown(text: str) -> str:
 def _converted(lines: list[str], depth: int) -> list[str]:
     if depth > MAX_NESTING:
         return lines
+    ends = block_ends(lines)
     done: list[str] = []
-    while (start := len(done)) < len(lines):
-        if box := _INDENTED.fullmatch(lines[start]):
-            indent, inner = box[1], box[1] + "    "
-            end = _indented_end(lines, start, len(inner))
-            body = [_outdented(line, len(inner)) for line in lines[start + 1 : end]]
-            shown = _callout(_Part(box[2].lower(), box[3] or "", {}, body), depth)
-        elif fence := _FENCE.fullmatch(lines[start].rstrip()):
-            indent, is_div = fence[1], fence[2][0] == ":"
-            end = _fence_end(lines, start, fence[2]) if fence[3] or not is_div else start
-            body = [_outdented(line, len(indent)) for line in lines[start + 1 : end]]
-            part = _part(fence[3].rstrip(": "), body) if is_div or fence[3][:1] == "{" else None
-            if not part or not (shown := _shown(part, fence[2], depth)):
-                done += lines[start : end + 1]
-                continue
-        else:
-            done.append(lines[start])
-            continue
-        done += (indent + line for line in shown)
+    start, in_list = 0, False
+    while start < len(lines):
+        line = lines[start]
+        if line[:1].strip() or _LIST_ITEM.match(line):
+            in_list = bool(_LIST_ITEM.match(line))
+        is_code = line.startswith("    ") and not in_list
+        end, shown = (start, []) if is_code else _block(lines, start, ends, depth)
+        shown = shown or lines[start : end + 1]
+        # Two quotations that touch would be one, and a quiz inside a box would show its key.
+        if done and _is_quoted(done[-1]) and shown[0].lstrip().startswith("> [!"):
+            done.append("")
+        done += shown
+        start = end + 1
     return done
+
+
+def _block(lines: list[str], start: int, ends: dict[int, int], depth: int) -> tuple[int, list[str]]:
+    """Where the block at `start` ends, and its lines as markdown if they are to change."""
+    end, shown = ends.get(start, start), []
+    if box := _INDENTED.fullmatch(lines[start]):
+        indent, kind, title = box[1], box[2].lower(), box[3].strip().strip('"')
+        last = _indented_end(lines, start, len(indent) + 4) - 1
+        if body := [_outdented(line, len(indent) + 4) for line in lines[start + 1 : last + 1]]:
+            if kind not in _BOXES:
+                kind, title = "note", title if '"' in box[3] else f"{box[2]} {title}"
+            end, shown = last, _callout(_Part(kind, title, {}, body), depth)
+    elif (fence := FENCE.fullmatch(lines[start].rstrip())) and start < end < len(lines):
+        indent, marker, info = fence.groups()
+        if not indent.strip() and (marker[0] == ":" or info[:1] == "{"):
+            body = [_outdented(line, len(indent)) for line in lines[start + 1 : end]]
+            if _KEPT_BACK.search("\n".join([info, *takewhile(_CELL_OPTION.match, body)])):
+                return end, [""] * (len(body) + 2)
+            shown = _shown(_part(info.rstrip(": "), body), marker, depth)
+    return end, [indent + line for line in shown]
+
+
+def _is_quoted(line: str) -> bool:
+    return line.lstrip().startswith(">")
 
 
 def _outdented(line: str, width: int) -> str:
@@ -85,23 +115,11 @@ def _indented_end(lines: list[str], start: int, width: int) -> int:
     return end
 
 
-def _fence_end(lines: list[str], start: int, marker: str) -> int:
-    """Fences of colons nest whatever their length, as in Pandoc."""
-    depth = 1
-    for index in range(start + 1, len(lines)):
-        fence = _FENCE.fullmatch(lines[index].rstrip())
-        if fence and marker[0] == fence[2][0] == ":":
-            depth += 1 if fence[3] else -1
-        elif fence and fence[2].startswith(marker) and not fence[3]:
-            depth = 0
-        if not depth:
-            return index
-    return len(lines)
-
-
 def _part(info: str, body: list[str]) -> _Part:
     if bare := _BARE_NAME.fullmatch(info):
         name, title = bare[1] if bare[1] in _BOXES else "", bare[2] or bare[3] or ""
+        if bare[3] and not name:  # a sentence, rather than a class and a title
+            return _Part("", info, {}, body)
         return _Part(_TONES.get(title, name), "" if title in _TONES else title, {}, body)
     if not (named := _MYST_NAME.fullmatch(info)):
         return _quarto_part(info, body)
@@ -133,6 +151,8 @@ def _shown(part: _Part, marker: str, depth: int) -> list[str]:
     if part.name == "math":
         labelled = rf"\label{{{label}}}" if label else ""
         return [f"```math {labelled}{part.argument}", *part.body, "```"]
+    if part.name in _CODE and (caption := part.options.get("caption")):
+        return [caption, f"````{part.argument}", *part.body[1:], "````"]
     if part.name in _CODE:
         return [f"````{part.argument}", *part.body, "````"]
     if part.name in _UNSEEN:

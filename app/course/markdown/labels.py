@@ -42,7 +42,9 @@ def _labels(state: StateCore) -> None:
             attributes = split_attributes(label[2] or "")[1]
             rest = text.content[label.end() :]
             if kind not in ("quiz", "numeric"):
-                rest = _titled(kind, rest + ("" if following.nesting < 0 else "\n"))
+                # In capitals, as on GitHub, the text may begin beside the label and wrap.
+                may_be_titled = not (label[1].isupper() and "\n" in rest)
+                rest = _titled(kind, rest + ("" if following.nesting < 0 else "\n"), may_be_titled)
                 if "id" in attributes:
                     rest = f'<a id="{escape(attributes["id"])}"></a>{rest}'
             kind = "note" if kind in STATEMENTS else ALIASES.get(kind, kind)
@@ -51,9 +53,10 @@ def _labels(state: StateCore) -> None:
             opening.hidden = closing.hidden = not text.content
 
 
-def _titled(kind: str, text: str) -> str:
+def _titled(kind: str, text: str, may_be_titled: bool) -> str:
     """Words beside the label are a title, unless they are the start of a sentence."""
-    title = found[0] if (found := _TITLE.match(text)) else ""
+    found = _TITLE.match(text) if may_be_titled else None
+    title = found[0] if found and found[0].count("`") % 2 == 0 else ""
     rest = text[len(title) :].strip()
     if kind in STATEMENTS and not title.lower().startswith(kind):
         title = ": ".join(filter(None, (kind.capitalize(), title)))

@@ -17,11 +17,18 @@ MARK = re.compile("\ufdd0([0-9]+)\ufdd1")
 # Comments and fenced code, for a search of the text to step over.
 HIDDEN = (
     r"(?<!`)<!--(?s:.*?)(?:-->|\Z)"
-    r"|^ *+(?P<fence>```++|~~~++)[^`\n]*+$(?s:.*?)(?:^ *(?P=fence)|\Z)"
+    r"|^ *+(?P<quoted>>[ >]*+)?(?:(?:[-*+]|\d++[.)]) ++)?(?P<fence>```++|~~~++)[^`\n]*+$(?s:.*?)"
+    r"(?:(?(quoted)(?:^[ >]*(?P=fence)|$(?!\n *>))|^ *(?P=fence))|\Z)"
+)
+# The same and the other kinds of code, for a search that would change the text.
+AS_TYPED = (
+    HIDDEN + r"|(?<=\n\n)(?:(?: {4}|\t)(?! *+(?:[-*+]|\d++[.)]) ).*+\n?)++"
+    r"|(?<!`)(?P<ticks>`++)[^\n]*?(?P=ticks)"
 )
 
 _TRIGGER = re.compile(r"[$\\`<]|~~~|\]\(")
 _LINE_OPENING = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?")
+_QUOTATION_MARKS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)]) )*+")
 _FENCE = re.compile(r"(`{3,}+(?![^\n]*`)|~{3,}+)[ \t]*(\w*)")
 _VERBATIM = re.compile(
     r"""\\.
@@ -31,6 +38,10 @@ _VERBATIM = re.compile(
     | <https?:[^<>\s]*+>
     | \]\([^()\s]*+\)""",
     re.VERBOSE | re.IGNORECASE,
+)
+_HIDDEN_ELEMENT = re.compile(
+    r"""<(div|p|span|section|details)(?:\s++(?!hidden\b)[\w-]++(?:="[^"<]*+"|='[^'<]*+')?)*+"""
+    r"\s++hidden[\s=>]"
 )
 _REST_IS_BLANK = re.compile(r"[ \t]*(?:\n|\Z)")
 _FURTHEST_LINE_OPENING = 200
@@ -87,16 +98,19 @@ class Masks:
         """Where the construct at `start` ends, and what replaces it, if anything does."""
         if text.startswith("<!--", start):
             return self._comment(text, start, line)
+        if hidden := _HIDDEN_ELEMENT.match(text, start):
+            return _element_end(text, start, hidden[1]), ""
         if svg := DRAWING.match(text, start):
             return svg.end(), self._mark(Formula("", svg[0], line, False, is_drawing=True))
         if text[start] in "$\\":
             opening = _line_opening(text, start)
             if found := match_formula(text, start, starts_line=opening is not None):
                 tex, end, may_display = found
+                tex = _unquoted(tex, text, start)
                 alone = opening is not None and bool(_REST_IS_BLANK.match(text, end))
                 tall = any(sign in tex for sign in ("\n", "\\\\", "\\begin", "\\tag", "\\label"))
                 display = may_display and (alone or tall)
-                return end, self._mark(Formula(_unquoted(tex), text[start:end], line, display))
+                return end, self._mark(Formula(tex, text[start:end], line, display))
             if text.startswith("$$", start):
                 self.warnings.append((line, Message("This $$ is not closed before a blank line.")))
                 return start + 2, None
@@ -109,7 +123,7 @@ class Masks:
             stop, end = next(closing.finditer(text, start)).span()
             if fence[2] != "math":
                 return end, None
-            tex = _unquoted(text[fence.end() : stop])
+            tex = _unquoted(text[fence.end() : stop], text, start)
             return end, self._mark(Formula(tex, text[start:end], line, True))
         verbatim = _VERBATIM.match(text, start)
         return (verbatim.end() if verbatim else start + 1), None
@@ -126,6 +140,15 @@ class Masks:
         return f"\ufdd0{len(self.formulas) - 1}\ufdd1"
 
 
+def _element_end(text: str, start: int, name: str) -> int:
+    depth = 0
+    for tag in re.compile(rf"<(/?){name}\b[^<>]*+>").finditer(text, start):
+        depth += -1 if tag[1] else 1
+        if not depth:
+            return tag.end()
+    return len(text)
+
+
 def _line_opening(text: str, position: int) -> re.Match[str] | None:
     """The indent, quotation marks and bullet before `position`, if there is nothing else."""
     reach = max(position - _FURTHEST_LINE_OPENING, 0)
@@ -133,8 +156,10 @@ def _line_opening(text: str, position: int) -> re.Match[str] | None:
     return _LINE_OPENING.fullmatch(text, start, position) if start or not reach else None
 
 
-def _unquoted(tex: str) -> str:
-    """Without the `>` that opens every line of a formula in a quotation."""
-    if "\n" in tex and not re.search(r"\n(?![ \t]*>)", tex):
-        return re.sub(r"\n[ \t>]*", "\n", tex)
-    return tex
+def _unquoted(tex: str, text: str, start: int) -> str:
+    """Without the `>` of the quotations that the formula at `start` is in. Any further is maths."""
+    if "\n" not in tex:
+        return tex
+    opening = _QUOTATION_MARKS.match(text, text.rfind("\n", 0, start) + 1)
+    depth = opening[0].count(">") if opening else 0
+    return re.sub(rf"\n(?:[ \t]*>){{0,{depth}}}", "\n", tex)

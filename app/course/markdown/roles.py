@@ -4,20 +4,22 @@ A reference to a figure, a section or a paper shows its label: only the generato
 """
 
 import re
+from functools import partial
 
-from app.course.markdown.masking import HIDDEN
+from app.course.markdown.masking import AS_TYPED
+from app.course.markdown.site_content import content_of
 
-_ANY = re.compile(r"[}:]`|\)= *$|@eq-|\{[{%][<% ]*(?:figure|relref|ref|m|math)\b", re.MULTILINE)
+_ANY = re.compile(r"[}:]`|\)= *$|@eq-|\{%|\{\{[<% ]*(?:figure|relref|ref)\b", re.MULTILINE)
 _ROLE = re.compile(
-    rf"""(?-x:{HIDDEN})
+    rf"""(?-x:{AS_TYPED})
     | (?:\{{(?P<myst>[a-z][a-z:_-]*+)\}}|(?<![\w:]):(?P<rst>[a-z_]++):)`(?P<content>[^`\n]++)`
     | ^\((?P<target>[\w:.-]++)\)=\ *$
     | (?P<tab_end>^:end_tab:)
-    | (?<!`)(?P<ticks>`++)[^\n]*?(?P=ticks)
-    | (?<![A-Za-z0-9])@(?P<equation>eq-[\w-]*[A-Za-z0-9])
+    | (?<![A-Za-z0-9/\\])@(?P<equation>eq-[\w-]*[A-Za-z0-9])
     | \{{\{{[<%]\ *figure\ (?P<figure>[^<>]{{0,2000}}?)/?[>%]\}}\}}
     | \{{\{{[<%]\ *(?:rel)?ref\ +"(?P<page>[^"\n]*+)"\ *[>%]\}}\}}
-    | \{{%\ *(?P<maths>m|em|math|endmath)\ *%\}}""",
+    | \{{%\ *(?P<maths>m|em|math|endmath)\ *%\}}
+    | (?P<tag>\{{%(?:[^%{{]|%(?!\}})|\{{(?!%)){{0,5000}}+%\}})""",
     re.VERBOSE | re.MULTILINE | re.ASCII,
 )
 _TITLED = re.compile(r"(.*?) *<([^<>]+)>")
@@ -26,17 +28,21 @@ _DELIMITERS = {"m": r"\(", "em": r"\)", "math": "$$", "endmath": "$$"}
 
 
 def with_roles_as_markdown(text: str) -> str:
-    return _ROLE.sub(_as_markdown, text) if _ANY.search(text) else text
+    if not _ANY.search(text):
+        return text
+    return _ROLE.sub(partial(_as_markdown, "{#eq-" in text), text)
 
 
-def _as_markdown(found: re.Match[str]) -> str:
+def _as_markdown(has_equations: bool, found: re.Match[str]) -> str:
+    if found["tag"]:
+        return content_of(found["tag"])
     if found["content"]:
         return _role(found["myst"] or found["rst"], found["content"]) or found[0]
     if found["target"]:
         return _role("label", found["target"])
     if found["page"]:
         return found["page"]
-    if found["equation"]:
+    if found["equation"] and has_equations:
         return _role("eq", found["equation"])
     if found["figure"]:
         given = dict(_SETTING.findall(found["figure"].replace("\n", " ")))

@@ -6,35 +6,28 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from app.course.markdown.masking import HIDDEN
-from app.course.markdown.site_content import content_of
 
 SITE_TAG = re.compile(r"\{%(?:[^%{]|%(?!\})|\{(?!%)){0,500}+%\}|\{:[^{}\n]{0,500}\}")
 _IMAGE_ATTRIBUTES = re.compile(r"\{ *(?:[#.][A-Za-z]|[\w-]+ *=)[^{}\n]{0,500}\}")
 
 _SITE_BLOCK = re.compile(
     HIDDEN
-    + r"|(?<!`)\{%-? *comment *-?%\}(?P<comment>(?s:.*?))(?:(?P<end>\{%-? *endcomment *-?%\})|\Z)"
+    + r"|(?<!`)(?:\{%-? *comment *-?%\}|\{::comment\})(?P<comment>(?s:.*?))"
+    + r"(?:(?P<end>\{%-? *endcomment *-?%\}|\{:/(?:comment)?\})|\Z)"
     + r"|^(?P<indent> *+)\{%-? *(?:highlight +(?P<lexer>[\w+#]++)[^%\n]*|endhighlight *-?)%\}"
-    + r"|(?<!`)(?P<tag>\{%(?:[^%{]|%(?!\})|\{(?!%)){0,5000}+%\})"
-    + r"|(?P<private>^%% *\n(?:(?!```|\$\$).*\n)*?%% *$|(?<!\S)%%[^%\n`]+%%(?!\S))"
     + r"|(?P<contents>^ *+(?:[-*+]|1\.) .*+\n *\{: *toc *\})",
     re.MULTILINE,
 )
 
 
 def with_site_blocks_as_markdown(text: str) -> str:
-    """Jekyll's comments, code and contents, and Obsidian's `%%`. Every line keeps its number."""
-    mentioned = any(sign in text for sign in ("{%", "{:", "%%"))
-    return _SITE_BLOCK.sub(_as_markdown, text) if mentioned else text
+    """Jekyll's comments, code and place for the contents. Every line keeps its number."""
+    return _SITE_BLOCK.sub(_as_markdown, text) if "{%" in text or "{:" in text else text
 
 
 def _as_markdown(block: re.Match[str]) -> str:
     if block["comment"] is not None:
         return "<!--" + "\n" * block["comment"].count("\n") + ("-->" if block["end"] else "")
-    if block["tag"]:
-        return content_of(block["tag"])
-    if block["private"]:
-        return "<!--" + "\n" * block["private"].count("\n") + "-->"
     if block["indent"] is not None:
         return f"{block['indent']}~~~~{block['lexer'] or ''}"
     return "\n" if block["contents"] else block[0]

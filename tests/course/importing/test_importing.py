@@ -203,6 +203,12 @@ def test_signs_that_markdown_acts_on_are_shown_as_typed(served, before, after):
     assert " ".join(without_mark.split()) in shown(lecture)
 
 
+@pytest.mark.parametrize("lines", ["+++\nWords.\n+++", "::: Words\nMore.\n:::", "Words.\n\n(a)="])
+def test_other_tools_syntax_is_shown_as_typed(served, lines):
+    text = shown(served(lines).lecture("notes", "en"))
+    assert all(line in text for line in lines.splitlines())
+
+
 _ENGLISH = ["Pruning", "Cut 90% of the weights.", "Why is it so?", "Steps:"]
 _ARABIC = ["التقليم", "نحذف 90% من الأوزان.", "L2 يقلّص الأوزان", "Countالعدد"]
 _LINES = [

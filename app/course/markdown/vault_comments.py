@@ -1,0 +1,21 @@
+"""Obsidian's `%%comments%%`. Outside a vault `%%` is text: it is also R's remainder."""
+
+import re
+from pathlib import Path
+
+from app.course.markdown.masking import AS_TYPED
+
+_COMMENT = re.compile(rf"{AS_TYPED}|(?<!\\)%%(?P<private>(?s:.*?))(?:(?P<end>%%)|\Z)", re.MULTILINE)
+
+
+def with_vault_comments_hidden(text: str, file: Path) -> str:
+    """Every line keeps its number."""
+    if "%%" in text and any((folder / ".obsidian").is_dir() for folder in file.resolve().parents):
+        return _COMMENT.sub(_as_comment, text)
+    return text
+
+
+def _as_comment(found: re.Match[str]) -> str:
+    if found["private"] is None:
+        return found[0]
+    return "<!--" + "\n" * found["private"].count("\n") + ("-->" if found["end"] else "")
