@@ -86,6 +86,22 @@ def test_a_draft_with_faulty_front_matter_is_still_a_draft(findings, block):
     assert findings({"en/a.md": "Text", "en/b.md": f"{block}\n[a](no.md)"}) == []
 
 
+@pytest.mark.parametrize("between", ["", ">\n", "and more\n", "> ```\n> x\n> ```\n"])
+def test_a_quiz_straight_under_a_callout_keeps_its_key(show, between):
+    page = show(f"> [!NOTE]\n> text\n{between}{QUIZ}\n{QUIZ.replace('#q', '#r')}")
+    assert [type(block).__name__ for block in page.blocks] == ["Callout", "Question", "Question"]
+    assert ("SECRET" in page.text, page.findings) == (False, [])
+
+
+def test_a_label_in_quoted_code_starts_nothing(show):
+    assert show(":::tip\nx\n:::\n\n> ```\n> [!NOTE]\n> y\n> ```").text == "x [!NOTE] y"
+
+
+def test_boxes_that_touch_keep_the_line_numbers(show):
+    page = show("!!! note\n    first\n!!! tip\n    second\n\n[a](no.md)")
+    assert page.findings == ["en/a.md:6: The link to “no.md” leads nowhere."]
+
+
 def test_blocks_that_touch_stay_apart(show):
     page = show(f"> Quoted\n!!! note\n    first\n!!! warning\n    second\n{QUIZ}")
     assert [type(block).__name__ for block in page.blocks] == [

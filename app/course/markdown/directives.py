@@ -1,7 +1,6 @@
 """The boxes, figures and formulas of MyST, Quarto, MkDocs and Docusaurus, as plain markdown.
 
-A box becomes a callout by having its lines quoted. Every line keeps its number, except that a blank
-line is put between a box and a quotation that it touches.
+Every line keeps its number. A box becomes a callout by having its lines quoted.
 """
 
 import re
@@ -61,44 +60,49 @@ def _converted(lines: list[str], depth: int) -> list[str]:
         return lines
     ends = block_ends(lines)
     done: list[str] = []
-    start, in_list = 0, False
-    while start < len(lines):
+    in_list = False
+    while (start := len(done)) < len(lines):
         line = lines[start]
         if line[:1].strip() or _LIST_ITEM.match(line):
             in_list = bool(_LIST_ITEM.match(line))
-        is_code = line.startswith("    ") and not in_list
-        end, shown = (start, []) if is_code else _block(lines, start, ends, depth)
-        shown = shown or lines[start : end + 1]
-        # Two quotations that touch would be one, and a quiz inside a box would show its key.
-        if done and _is_quoted(done[-1]) and shown[0].lstrip().startswith("> [!"):
-            done.append("")
-        done += shown
-        start = end + 1
+        if line.startswith("    ") and not in_list:  # code
+            done.append(line)
+        elif start in ends:
+            block = lines[start : ends[start] + 1]
+            is_closed = ends[start] < len(lines)
+            done += (_fenced(block, depth) if is_closed else []) or block
+        else:
+            done += _indented_box(lines, start, depth) or [line]
     return done
 
 
-def _block(lines: list[str], start: int, ends: dict[int, int], depth: int) -> tuple[int, list[str]]:
-    """Where the block at `start` ends, and its lines as markdown if they are to change."""
-    end, shown = ends.get(start, start), []
-    if box := _INDENTED.fullmatch(lines[start]):
-        indent, kind, title = box[1], box[2].lower(), box[3].strip().strip('"')
-        last = _indented_end(lines, start, len(indent) + 4) - 1
-        if body := [_outdented(line, len(indent) + 4) for line in lines[start + 1 : last + 1]]:
-            if kind not in _BOXES:
-                kind, title = "note", title if '"' in box[3] else f"{box[2]} {title}"
-            end, shown = last, _callout(_Part(kind, title, {}, body), depth)
-    elif (fence := FENCE.fullmatch(lines[start].rstrip())) and start < end < len(lines):
-        indent, marker, info = fence.groups()
-        if not indent.strip() and (marker[0] == ":" or info[:1] == "{"):
-            body = [_outdented(line, len(indent)) for line in lines[start + 1 : end]]
-            if _KEPT_BACK.search("\n".join([info, *takewhile(_CELL_OPTION.match, body)])):
-                return end, [""] * (len(body) + 2)
-            shown = _shown(_part(info.rstrip(": "), body), marker, depth)
-    return end, [indent + line for line in shown]
+def _indented_box(lines: list[str], start: int, depth: int) -> list[str]:
+    """Nothing where no box opens: `!!!` with no text under it is only loud."""
+    if not (box := _INDENTED.fullmatch(lines[start])):
+        return []
+    indent, kind, title = box[1], box[2].lower(), box[3].strip().strip('"')
+    width = len(indent) + 4
+    body = [
+        _outdented(line, width) for line in lines[start + 1 : _indented_end(lines, start, width)]
+    ]
+    if not body:
+        return []
+    if kind not in _BOXES:
+        kind, title = "note", title if '"' in box[3] else f"{box[2]} {title}"
+    return [indent + line for line in _callout(_Part(kind, title, {}, body), depth)]
 
 
-def _is_quoted(line: str) -> bool:
-    return line.lstrip().startswith(">")
+def _fenced(block: list[str], depth: int) -> list[str]:
+    """Nothing for code or a comment."""
+    if not (fence := FENCE.fullmatch(block[0].rstrip())):
+        return []
+    indent, marker, info = fence.groups()
+    if indent.strip() or not (marker[0] == ":" or info[:1] == "{"):
+        return []
+    body = [_outdented(line, len(indent)) for line in block[1:-1]]
+    if _KEPT_BACK.search("\n".join([info, *takewhile(_CELL_OPTION.match, body)])):
+        return [""] * len(block)
+    return [indent + line for line in _shown(_part(info.rstrip(": "), body), marker, depth)]
 
 
 def _outdented(line: str, width: int) -> str:

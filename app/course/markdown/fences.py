@@ -19,7 +19,7 @@ def block_ends(lines: list[str]) -> dict[int, int]:
         end, fence = start, FENCE.fullmatch(lines[start].rstrip())
         later = range(start + 1, len(lines))
         if fence and fence[2][0] != ":":
-            end = ends[start] = next((i for i in later if _closes(lines[i], fence[2])), len(lines))
+            end = ends[start] = next((i for i in later if closes(lines[i], fence[2])), len(lines))
         elif _COMMENT_EDGE.findall(lines[start])[-1:] == ["<!--"]:
             end = ends[start] = next((i for i in later if "-->" in lines[i]), len(lines))
         elif fence and fence[3]:
@@ -30,5 +30,5 @@ def block_ends(lines: list[str]) -> dict[int, int]:
     return ends
 
 
-def _closes(line: str, marker: str) -> bool:
+def closes(line: str, marker: str) -> bool:
     return line.lstrip().startswith(marker) and not line.strip().strip(marker[0])

@@ -22,7 +22,7 @@ STATEMENTS = (
     *("example", "exercise", "solution", "question", "answer", "summary", "abstract", "todo"),
 )
 
-_LABEL = re.compile(
+LABEL = re.compile(
     r"\\?\[! ?([A-Za-z][A-Za-z _-]*)(?:\|[^\]\n]*)?\\?\][+-]?[ \t]*(\{[^{}\n]*\})?[ \t]*"
 )
 _TITLE = re.compile(r"(?![<*])[^\n]{1,100}(?<![.。,，、،\s])(?= *\n(?![a-z]))")
@@ -37,7 +37,7 @@ def _labels(state: StateCore) -> None:
         if token.type != "blockquote_open" or state.tokens[index + 1].type != "paragraph_open":
             continue
         opening, text, closing, following = state.tokens[index + 1 : index + 5]
-        if label := _LABEL.match(text.content):
+        if label := LABEL.match(text.content):
             kind = re.sub("[ _]", "-", label[1].lower())
             attributes = split_attributes(label[2] or "")[1]
             rest = text.content[label.end() :]

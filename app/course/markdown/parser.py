@@ -18,6 +18,7 @@ from app.course.markdown.headless_tables import headless_tables
 from app.course.markdown.labels import labels
 from app.course.markdown.line_breaks import line_breaks
 from app.course.markdown.loose_headings import loose_headings
+from app.course.markdown.quotations import quotations
 from app.course.markdown.raw_html import raw_html
 from app.course.markdown.site_tags import site_tags
 from app.course.markdown.tables import tables
@@ -33,6 +34,7 @@ RULES = (
     footnotes,
     loose_headings,
     heading_attributes,
+    quotations,
     labels,
     tasks,
     destinations,
