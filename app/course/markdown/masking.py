@@ -140,6 +140,11 @@ class Masks:
         return f"\ufdd0{len(self.formulas) - 1}\ufdd1"
 
 
+def as_comment(text: str, *, closed: bool = True) -> str:
+    """An empty comment that takes as many lines as `text`."""
+    return "<!--" + "\n" * text.count("\n") + ("-->" if closed else "")
+
+
 def _element_end(text: str, start: int, name: str) -> int:
     depth = 0
     for tag in re.compile(rf"<(/?){name}\b[^<>]*+>").finditer(text, start):

@@ -3,6 +3,7 @@
 import re
 
 from app.course.files.inventory import IMAGES
+from app.course.markdown.masking import as_comment
 
 _NAME = re.compile(r"\{%-? *(?:include|sidenote|marginnote|marginfigure|maincolumn|fullwidth)\b")
 _ASIDE = re.compile(r"\{%-? *(?:include +)?(?:side|margin)note")
@@ -22,5 +23,4 @@ def content_of(tag: str) -> str:
     if not pictures and not words:
         return tag
     shown = " ".join([*pictures, *words])
-    lost_lines = "<!--" + "\n" * tag.count("\n") + "-->"
-    return (f" ({shown})" if _ASIDE.match(tag) else shown) + lost_lines
+    return (f" ({shown})" if _ASIDE.match(tag) else shown) + as_comment(tag)

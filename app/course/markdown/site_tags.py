@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from app.course.markdown.masking import HIDDEN
+from app.course.markdown.masking import HIDDEN, as_comment
 
 SITE_TAG = re.compile(r"\{%(?:[^%{]|%(?!\})|\{(?!%)){0,500}+%\}|\{:[^{}\n]{0,500}\}")
 _IMAGE_ATTRIBUTES = re.compile(r"\{ *(?:[#.][A-Za-z]|[\w-]+ *=)[^{}\n]{0,500}\}")
@@ -27,7 +27,7 @@ def with_site_blocks_as_markdown(text: str) -> str:
 
 def _as_markdown(block: re.Match[str]) -> str:
     if block["comment"] is not None:
-        return "<!--" + "\n" * block["comment"].count("\n") + ("-->" if block["end"] else "")
+        return as_comment(block["comment"], closed=bool(block["end"]))
     if block["indent"] is not None:
         return f"{block['indent']}~~~~{block['lexer'] or ''}"
     return "\n" if block["contents"] else block[0]

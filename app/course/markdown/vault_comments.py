@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from app.course.markdown.masking import AS_TYPED
+from app.course.markdown.masking import AS_TYPED, as_comment
 
 _COMMENT = re.compile(rf"{AS_TYPED}|(?<!\\)%%(?P<private>(?s:.*?))(?:(?P<end>%%)|\Z)", re.MULTILINE)
 
@@ -11,11 +11,11 @@ _COMMENT = re.compile(rf"{AS_TYPED}|(?<!\\)%%(?P<private>(?s:.*?))(?:(?P<end>%%)
 def with_vault_comments_hidden(text: str, file: Path) -> str:
     """Every line keeps its number."""
     if "%%" in text and any((folder / ".obsidian").is_dir() for folder in file.resolve().parents):
-        return _COMMENT.sub(_as_comment, text)
+        return _COMMENT.sub(_hidden, text)
     return text
 
 
-def _as_comment(found: re.Match[str]) -> str:
+def _hidden(found: re.Match[str]) -> str:
     if found["private"] is None:
         return found[0]
-    return "<!--" + "\n" * found["private"].count("\n") + ("-->" if found["end"] else "")
+    return as_comment(found["private"], closed=bool(found["end"]))
