@@ -38,7 +38,7 @@ class Work:
 
     @property
     def closed(self) -> bool:
-        return self.posed.revealed or any(self.marks)
+        return _closed(self.posed, self.marks)
 
     @property
     def grade(self) -> Grade | None:
@@ -69,14 +69,14 @@ def work_on(connection: Connection, student: int, problem_id: str) -> Work:
     posed = _own(connection, student, problem_id)
     history = attempts.history(connection, student, posed.skill)
     mastery = mastery_by_skill(history).get(str(posed.skill), Mastery())
-    return Work(posed, attempts.marks(connection, [posed.id])[posed.id], mastery)
+    return Work(posed, _marks(connection, posed), mastery)
 
 
 def answer(
     connection: Connection, student: int, problem_id: str, text: str, language: str, now: datetime
 ) -> Grade:
     posed, text = _own(connection, student, problem_id), as_draft(text)
-    marks = attempts.marks(connection, [posed.id])[posed.id]
+    marks = _marks(connection, posed)
     if len(marks) >= MOST_ANSWERS:
         raise Refusal(409, Message("This problem has had too many answers. Try another."))
     graded = grade(problem_of(posed).key, text)
@@ -118,14 +118,22 @@ def reveal(
 ) -> None:
     """Giving up before any try counts as a blank wrong answer: the skill was not there."""
     posed = problems.change(connection, _own(connection, student, problem_id), revealed=True)
-    if not attempts.marks(connection, [posed.id])[posed.id]:
+    if not _marks(connection, posed):
         blank = as_answer(posed, "", Grade("wrong"), unaided=False, language=language, at=now)
         attempts.record(connection, student, blank)
 
 
 def is_closed(connection: Connection, student: int, problem_id: str) -> bool:
     posed = _own(connection, student, problem_id)
-    return Work(posed, attempts.marks(connection, [posed.id])[posed.id], Mastery()).closed
+    return _closed(posed, _marks(connection, posed))
+
+
+def _closed(posed: Posed, marks: list[bool]) -> bool:
+    return posed.revealed or any(marks)
+
+
+def _marks(connection: Connection, posed: Posed) -> list[bool]:
+    return attempts.marks(connection, [posed.id])[posed.id]
 
 
 def _own(connection: Connection, student: int, problem_id: str) -> Posed:
